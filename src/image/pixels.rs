@@ -1,0 +1,78 @@
+//! Pixels whose shape has been checked.
+
+use crate::error::{Result, ensure};
+
+/// The most pixels that an image may have: a little over a 108-megapixel phone photo.
+pub const MAX_PIXELS: usize = 120_000_000;
+
+/// An upright 8-bit image, row by row, with interleaved grey, RGB or RGBA channels.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Image {
+    data: Vec<u8>,
+    width: usize,
+    height: usize,
+    channels: usize,
+}
+
+impl Image {
+    /// Wraps raw pixels. The number of channels (1, 3 or 4) follows from the length of `data`.
+    pub fn new(data: Vec<u8>, width: usize, height: usize) -> Result<Self> {
+        let channels = Self::channels_of(data.len(), width, height)?;
+        Ok(Self { data, width, height, channels })
+    }
+
+    /// Checks a size before anything is allocated for it, and returns its number of pixels.
+    pub fn check_size(width: usize, height: usize) -> Result<usize> {
+        ensure!(
+            width > 0 && height > 0,
+            BadImage,
+            "The image is {width}x{height} and has no pixels. If it is a video or an <img>, wait until it has loaded."
+        );
+        let pixels = width.saturating_mul(height);
+        ensure!(
+            pixels <= MAX_PIXELS,
+            TooLarge,
+            "The image is {width}x{height}, over the limit of {} megapixels. Scale it down first.",
+            MAX_PIXELS / 1_000_000
+        );
+        Ok(pixels)
+    }
+
+    /// The number of channels that `length` bytes give an image of this size.
+    pub fn channels_of(length: usize, width: usize, height: usize) -> Result<usize> {
+        let pixels = Self::check_size(width, height)?;
+        ensure!(
+            [1, 3, 4].map(|channels| channels * pixels).contains(&length),
+            BadImage,
+            "The image is {width}x{height} but its data has {length} bytes. Pass {pixels} (grey), {} (RGB) or {} (RGBA).",
+            3 * pixels,
+            4 * pixels
+        );
+        Ok(length / pixels)
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// 1 for grey, 3 for RGB, 4 for RGBA.
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// The `height * width * channels` bytes.
+    pub fn data(&self) -> &[u8] {
+        &self.data
+    }
+
+    /// Gives the bytes back without copying.
+    pub fn into_data(self) -> Vec<u8> {
+        self.data
+    }
+}

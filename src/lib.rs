@@ -1,0 +1,14 @@
+//! Face detection and recognition that runs wholly on the user's device.
+
+mod error;
+pub mod image;
+pub mod math;
+
+pub use error::{Error, Result};
+pub use image::Image;
+
+/// `#[test]` that also runs in WebAssembly, where the kernels compile to other instructions.
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(crate) use core::prelude::v1::test as portable_test;
+#[cfg(all(test, target_arch = "wasm32"))]
+pub(crate) use wasm_bindgen_test::wasm_bindgen_test as portable_test;

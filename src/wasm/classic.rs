@@ -1,0 +1,2 @@
+//! The bindings of `ownface/classic`.
+#![no_main]
