@@ -1,2 +1,4 @@
 //! The bindings of `ownface/classic`.
 #![no_main]
+
+mod convert;

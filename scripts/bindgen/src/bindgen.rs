@@ -9,6 +9,7 @@ fn main() -> Result<()> {
     let keep_names = std::env::var_os("OWNFACE_PROFILE").is_some();
     wasm_bindgen_cli_support::Bindgen::new()
         .input_path(input)
+        .out_name("bindings")
         .no_modules(true)?
         .typescript(true)
         .remove_name_section(!keep_names)

@@ -1,0 +1,32 @@
+// Installs the libraries that ownface is measured beside, into .cache, on first use.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { at, output, run } from "../../scripts/lib/shell.mjs";
+
+const PYTHON_PEERS = ["opencv-contrib-python-headless", "scikit-learn"];
+const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", OPENCV_FOR_THREADS_NUM: "1" };
+const toStandardError = { stdio: ["ignore", 2, 2] };
+
+/** The folder of an npm package at an exact version. */
+export function npmPeer(name, version) {
+  const prefix = at(".cache/peers", `${name.replace("/", "+")}@${version}`);
+  const folder = at(prefix, "node_modules", name);
+  if (!existsSync(folder)) {
+    mkdirSync(prefix, { recursive: true });
+    run("npm", ["install", "--prefix", prefix, "--ignore-scripts", `${name}@${version}`], toStandardError);
+  }
+  return folder;
+}
+
+/** Runs a Python script on one thread with OpenCV and scikit-learn. JSON goes in and comes out. */
+export function pythonPeer(script, input) {
+  const folder = at(".cache/peers/python");
+  const python = at(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
+  if (!existsSync(at(folder, "installed"))) {
+    run("python3", ["-m", "venv", folder], toStandardError);
+    run(python, ["-m", "pip", "install", "--quiet", ...PYTHON_PEERS], toStandardError);
+    writeFileSync(at(folder, "installed"), "");
+  }
+  // These two variables would hold OpenBLAS to an older, slower kernel.
+  const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...env } = { ...process.env, ...ONE_THREAD };
+  return JSON.parse(output(python, [at("benches/peers", script)], { env, input: JSON.stringify(input) }));
+}

@@ -1,0 +1,38 @@
+// Runs every test, or the named kinds: `npm test -- node browser`.
+import { existsSync, readdirSync } from "node:fs";
+import { bindgenTool, WASM_TARGET } from "./lib/setup.mjs";
+import { at, run, sharedFolder } from "./lib/shell.mjs";
+
+function nodeTests(folder) {
+  const files = readdirSync(at("tests", folder)).filter((file) => file.endsWith(".test.mjs"));
+  const paths = files.map((file) => at("tests", folder, file));
+  run(process.execPath, ["--test", "--test-reporter=spec", "--test-concurrency=2", ...paths]);
+}
+
+const kinds = {
+  native: () => run("cargo", ["test", "--quiet"]),
+  wasm() {
+    const runner = bindgenTool("test-runner", ["test-runner"]);
+    const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: runner };
+    run("cargo", ["test", "--lib", "--release", "--target", WASM_TARGET], { env });
+  },
+  node: () => nodeTests("node"),
+  async browser() {
+    // Installed here, once, and not by several test files at the same time.
+    (await import("./lib/browser.mjs")).chromiumPath();
+    nodeTests("browser");
+  },
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(kinds);
+const unknown = chosen.find((kind) => !Object.hasOwn(kinds, kind));
+if (unknown) throw new Error(`There are no "${unknown}" tests. Choose from: ${Object.keys(kinds).join(", ")}.`);
+
+run(process.execPath, [at("scripts/build.mjs")]);
+for (const kind of chosen) {
+  console.log(`\n== ${kind} tests`);
+  await kinds[kind]();
+}
+if (!existsSync(sharedFolder)) {
+  console.log(`\nThe tests counted as skipped need the data sets. Set OWNFACE_DATA to their folder.`);
+}

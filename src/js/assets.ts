@@ -1,0 +1,46 @@
+import { read, resolve } from "#platform/files";
+import { describeError, OwnfaceError, toOwnfaceError } from "./error.js";
+
+/** The set-up that works under every bundler and server. */
+export const ASSETS_FIX =
+  'Copy node_modules/ownface/dist/assets to a folder that your app serves, and pass its URL as in { assets: "/ownface/" }. ' +
+  'Under Next.js on the server, set serverExternalPackages: ["ownface"] instead.';
+
+/**
+ * The URL of each of the package's files: the bundled one, or the one of that name in `folder`.
+ * Callers write `new URL("../assets/…", import.meta.url)` in full, since bundlers look for that.
+ */
+export function locate<Name extends string>(
+  bundled: Record<Name, () => URL>,
+  folder?: string | URL,
+): Record<Name, string> {
+  const inFolder = (name: string) => new URL(name, resolve(`${folder}`.replace(/\/?$/, "/")));
+  try {
+    const urls = Object.entries<() => URL>(bundled).map(([name, url]) => [name, `${folder ? inFolder(name) : url()}`]);
+    return Object.fromEntries(urls);
+  } catch (cause) {
+    throw new OwnfaceError("bad-model", `ownface cannot tell where its files are. ${ASSETS_FIX}`, { cause });
+  }
+}
+
+/** Reads a file and hands it to `use`. A failure in either step names the URL and the `fix`. */
+export async function loadAsset<T>(
+  url: string,
+  use: (bytes: Uint8Array<ArrayBuffer>) => T | Promise<T>,
+  fix = ASSETS_FIX,
+): Promise<T> {
+  const failure = (reason: string, cause: unknown) =>
+    new OwnfaceError("bad-model", `Cannot load ${url} (${reason.replace(/\.$/, "")}). ${fix}`, { cause });
+  const bytes = await read(new URL(url)).catch((error) => {
+    throw failure(describeError(error), error);
+  });
+  try {
+    return await use(bytes);
+  } catch (error) {
+    const { code, message } = toOwnfaceError(error);
+    if (code !== "bad-model") throw error;
+    // Development servers answer a missing file with their index page and status 200.
+    const isPage = /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64)));
+    throw failure(isPage ? "the server sent an HTML page in its place" : message, error);
+  }
+}

@@ -1,0 +1,100 @@
+import { OwnfaceError, toOwnfaceError } from "../error.js";
+import type { OnProgress, Progress } from "../progress.js";
+import type { EngineClass } from "./serve.js";
+import { inPlace, inWorker, type Transport } from "./transport.js";
+
+type Arguments<Method> = Method extends (...args: infer List) => unknown ? List : never;
+type Result<Method> = Method extends (...args: never[]) => infer Value ? Awaited<Value> : never;
+
+/** The two places where an engine can run. */
+export interface EngineSource<Engine> {
+  workerUrl: string;
+  load(): Promise<EngineClass<Engine>>;
+}
+
+/** Whether work belongs in a worker unless the caller says otherwise: on a page's main thread. */
+export const prefersWorker = (): boolean => typeof document !== "undefined" && typeof Worker !== "undefined";
+
+/** Runs an engine's methods in the order in which they were called, one at a time. */
+export class Channel<Engine extends { close(): void }> {
+  #transport: Promise<Transport> | undefined;
+  #last: Promise<unknown> = Promise.resolve();
+  #running: { onProgress: OnProgress | undefined; reject(error: OwnfaceError): void } | undefined;
+  #closed: OwnfaceError | undefined;
+
+  constructor(source: EngineSource<Engine>, worker: boolean) {
+    const report = (progress: Progress) => this.#report(progress);
+    const open = async () =>
+      worker ? inWorker(source.workerUrl, report, (error) => this.close(error)) : inPlace(await source.load(), report);
+    this.#transport = open();
+    this.#transport.catch((error) => this.close(toOwnfaceError(error)));
+  }
+
+  get isClosed(): boolean {
+    return this.#closed !== undefined;
+  }
+
+  /** Takes its place in line at once, so `args` may still be on their way. */
+  call<Name extends keyof Engine>(
+    method: Name,
+    args: Arguments<Engine[Name]> | Promise<Arguments<Engine[Name]>>,
+    onProgress?: OnProgress,
+  ): Promise<Result<Engine[Name]>> {
+    // A failure of `args` is reported in its turn, and must not count as unhandled until then.
+    if (args instanceof Promise) args.catch(() => {});
+    const send = async () => {
+      const request = { method, args: await args };
+      const transport = await this.#transport;
+      if (this.#closed) throw this.#closed;
+      return transport?.send(request);
+    };
+    const result = this.#last
+      .then(
+        () =>
+          new Promise((resolve, reject) => {
+            this.#running = { onProgress, reject };
+            send().then(resolve, reject);
+          }),
+      )
+      .catch((thrown) => {
+        const error = toOwnfaceError(thrown);
+        // After a trap, the instance's memory cannot be trusted.
+        if (error.code === "crashed") this.close(error);
+        throw error;
+      });
+    this.#last = result.catch(() => {});
+    return result as Promise<Result<Engine[Name]>>;
+  }
+
+  /** Stops the engine. The running call, the waiting ones and all later ones reject with `reason`. */
+  close(reason: OwnfaceError): void {
+    this.#closed ??= reason;
+    this.#running?.reject(this.#closed);
+    this.#transport?.then((transport) => transport.close()).catch(() => {});
+    this.#transport = undefined;
+  }
+
+  /** Runs `work`, and closes the channel if `signal` fires before it ends. */
+  async until<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+    const cancel = () =>
+      this.close(new OwnfaceError("cancelled", "The call was cancelled.", { cause: signal?.reason }));
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    try {
+      return await work();
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+
+  /** In place this runs inside the engine's call, so throwing is how a closed channel stops it. */
+  #report(progress: Progress): void {
+    try {
+      this.#running?.onProgress?.(progress);
+    } catch (error) {
+      // As with an event listener, the caller's own fault is reported and does not stop the work.
+      console.error(error);
+    }
+    if (this.#closed) throw this.#closed;
+  }
+}

@@ -1,0 +1,39 @@
+// The research data sets, which are not part of the repository.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { sharedFolder } from "../../scripts/lib/shell.mjs";
+
+/** Options for a test that reads the data: `test("…", needsData, …)`. */
+export const needsData = { skip: !existsSync(sharedFolder) && "needs the data sets (OWNFACE_DATA)" };
+
+/** A path in the data folder, such as `shared("data/orl/s1/1.pgm")`. */
+export const shared = (...parts) => join(sharedFolder, ...parts);
+
+const inOrder = (folder) => readdirSync(folder).sort(new Intl.Collator("en", { numeric: true }).compare);
+
+/** `[{ label, image }]` for a set with one subfolder a person. `image` is a path; 2.pgm comes before 10.pgm. */
+export const dataSet = (name) =>
+  inOrder(shared("data", name))
+    .filter((label) => statSync(shared("data", name, label)).isDirectory())
+    .flatMap((label) =>
+      inOrder(shared("data", name, label)).map((file) => ({ label, image: shared("data", name, label, file) })),
+    );
+
+/** A map from each label to its samples. */
+export function byPerson(samples) {
+  const people = new Map(samples.map(({ label }) => [label, []]));
+  for (const sample of samples) people.get(sample.label).push(sample);
+  return people;
+}
+
+/** Splits each person's samples into the first `count` and the rest, after a shuffle if `random` is given. */
+export function split(samples, count, random) {
+  const people = [...byPerson(samples).values()].map((own) => (random ? shuffled(own, random) : own));
+  return { train: people.flatMap((own) => own.slice(0, count)), test: people.flatMap((own) => own.slice(count)) };
+}
+
+const shuffled = (items, random) =>
+  items
+    .map((item) => [random(), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item);
