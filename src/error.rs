@@ -31,6 +31,9 @@ pub enum Error {
     /// A name that nobody is enrolled under.
     #[error("{0}")]
     UnknownName(String),
+    /// The caller stopped the work through its progress callback.
+    #[error("The call was cancelled.")]
+    Cancelled,
 }
 
 impl Error {
@@ -46,6 +49,7 @@ impl Error {
             Self::NoFace(_) => "no-face",
             Self::MultipleFaces(_) => "multiple-faces",
             Self::UnknownName(_) => "unknown-name",
+            Self::Cancelled => "cancelled",
         }
     }
 }

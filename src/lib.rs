@@ -3,9 +3,11 @@
 mod error;
 pub mod image;
 pub mod math;
+mod progress;
 
 pub use error::{Error, Result};
 pub use image::Image;
+pub use progress::{OnProgress, Progress, quiet};
 
 /// `#[test]` that also runs in WebAssembly, where the kernels compile to other instructions.
 #[cfg(all(test, not(target_arch = "wasm32")))]
