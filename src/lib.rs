@@ -1,5 +1,7 @@
 //! Face detection and recognition that runs wholly on the user's device.
 
+pub mod classify;
+pub mod describe;
 mod error;
 pub mod image;
 pub mod math;

@@ -1,0 +1,3 @@
+//! Descriptors: pixels in, vectors out.
+
+pub mod hog;
