@@ -1,0 +1,51 @@
+// A page decodes with the browser's own codecs, after the same checks as in Node.
+import { OwnfaceError } from "../../error.js";
+import type { Captured } from "../../input/capture.js";
+import { bytesOf } from "../../input/file.js";
+import type { InputBindings, Pixels } from "../../input/pixels.js";
+import { shrinkInBands } from "../../input/shrink.js";
+import { AS_STORED } from "./capture.js";
+
+let context: OffscreenCanvasRenderingContext2D | undefined;
+
+/** Draws over black, so that transparency comes out as it does in Node. */
+function readRows(picture: CanvasImageSource, width: number, top: number, rows: number): Uint8Array {
+  context ??=
+    new OffscreenCanvas(width, rows).getContext("2d", { alpha: false, willReadFrequently: true }) ?? undefined;
+  if (!context) throw new OwnfaceError("unsupported", "This browser gives no canvas. Pass { data, width, height }.");
+  const { canvas } = context;
+  if (canvas.width !== width || canvas.height !== rows) Object.assign(canvas, { width, height: rows });
+  context.drawImage(picture, 0, -top);
+  const { data } = context.getImageData(0, 0, width, rows);
+  context.clearRect(0, 0, width, rows);
+  return new Uint8Array(data.buffer);
+}
+
+function readPicture(picture: ImageBitmap | VideoFrame, wasm: InputBindings, maxSide: number): Pixels {
+  const [width, height] =
+    "displayWidth" in picture ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
+  try {
+    return shrinkInBands(wasm, width, height, maxSide, (top, rows) => readRows(picture, width, top, rows));
+  } finally {
+    picture.close();
+  }
+}
+
+/** Upright pixels from a file, a bitmap or a frame. */
+export async function decode(
+  captured: Exclude<Captured, { kind: "pixels" }>,
+  wasm: InputBindings,
+  maxSide: number,
+  _assets: string | undefined,
+): Promise<Pixels> {
+  if (captured.kind === "path") throw new OwnfaceError("unsupported", "Paths need Node.");
+  if (captured.kind === "picture") return { ...readPicture(captured.picture, wasm, maxSide), live: captured.live };
+  const bytes = await bytesOf(captured.file, wasm);
+  const format = wasm.inspectFile(bytes);
+  if (format === "PNM") return wasm.decodePnm(bytes, maxSide);
+  const bitmap = await createImageBitmap(new Blob([bytes]), AS_STORED).catch((cause) => {
+    const message = `This browser cannot decode the ${format} file. If it is not damaged, convert it to JPEG or PNG.`;
+    throw new OwnfaceError("bad-image", message, { cause });
+  });
+  return readPicture(bitmap, wasm, maxSide);
+}
