@@ -1,5 +1,11 @@
 //! Validated pixels, decoding, resampling and lighting.
 
+mod decode;
+mod header;
 mod pixels;
+mod shrink;
 
+pub use decode::{decode, decode_pnm, decode_within};
+pub use header::{Format, MAX_FILE_BYTES, check_file_length, inspect};
 pub use pixels::{Image, MAX_PIXELS};
+pub use shrink::{Shrunk, shrink, shrink_factor};
