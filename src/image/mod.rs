@@ -1,11 +1,16 @@
 //! Validated pixels, decoding, resampling and lighting.
 
 mod decode;
+mod geometry;
 mod header;
 mod pixels;
+mod reduce;
 mod shrink;
+mod warp;
 
 pub use decode::{decode, decode_pnm, decode_within};
+pub use geometry::{Point, Similarity};
 pub use header::{Format, MAX_FILE_BYTES, check_file_length, inspect};
 pub use pixels::{Image, MAX_PIXELS};
 pub use shrink::{Shrunk, shrink, shrink_factor};
+pub use warp::{Border, Window};
