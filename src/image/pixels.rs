@@ -1,6 +1,8 @@
 //! Pixels whose shape has been checked.
 
+use super::Size;
 use crate::error::{Result, ensure};
+use std::borrow::Cow;
 
 /// The most pixels that an image may have: a little over a 108-megapixel phone photo.
 pub const MAX_PIXELS: usize = 120_000_000;
@@ -61,6 +63,11 @@ impl Image {
         self.height
     }
 
+    /// The width and height.
+    pub fn size(&self) -> Size {
+        Size { width: self.width, height: self.height }
+    }
+
     /// 1 for grey, 3 for RGB, 4 for RGBA.
     pub fn channels(&self) -> usize {
         self.channels
@@ -69,6 +76,25 @@ impl Image {
     /// The `height * width * channels` bytes.
     pub fn data(&self) -> &[u8] {
         &self.data
+    }
+
+    /// The BT.601 luma, rounded as OpenCV rounds it. Alpha is ignored.
+    pub fn grey(&self) -> Cow<'_, Self> {
+        fn luma<const N: usize>(data: &[u8]) -> Vec<u8> {
+            let weigh =
+                |[r, g, b]: [u32; 3]| ((9798 * r + 19235 * g + 3735 * b + (1 << 14)) >> 15) as u8;
+            data.as_chunks::<N>()
+                .0
+                .iter()
+                .map(|pixel| weigh([0, 1, 2].map(|i| pixel[i].into())))
+                .collect()
+        }
+        let data = match self.channels {
+            1 => return Cow::Borrowed(self),
+            3 => luma::<3>(&self.data),
+            _ => luma::<4>(&self.data),
+        };
+        Cow::Owned(Self { data, channels: 1, ..*self })
     }
 
     /// Gives the bytes back without copying.

@@ -1,5 +1,19 @@
 //! SIMD kernels, PCA and LDA. Knows nothing of faces.
 
+mod eigen;
+mod lda;
 mod matrix;
+mod packed_rows;
+mod pca;
+mod product;
+mod projection;
+pub mod vector;
 
+pub use lda::Lda;
 pub use matrix::Matrix;
+pub use packed_rows::{Distance, PackedRows};
+pub use pca::{Keep, Pca};
+pub use projection::Projection;
+
+#[cfg(test)]
+mod tests;
