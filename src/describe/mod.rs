@@ -1,3 +1,4 @@
 //! Descriptors: pixels in, vectors out.
 
 pub mod hog;
+pub mod lbp;

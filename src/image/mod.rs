@@ -3,7 +3,9 @@
 mod decode;
 mod geometry;
 mod header;
+mod lighting;
 mod pixels;
+mod plane;
 mod reduce;
 mod shrink;
 mod warp;
@@ -11,6 +13,8 @@ mod warp;
 pub use decode::{decode, decode_pnm, decode_within};
 pub use geometry::{Point, Similarity};
 pub use header::{Format, MAX_FILE_BYTES, check_file_length, inspect};
+pub use lighting::Lighting;
 pub use pixels::{Image, MAX_PIXELS};
+pub use plane::{Plane, Size};
 pub use shrink::{Shrunk, shrink, shrink_factor};
 pub use warp::{Border, Window};
