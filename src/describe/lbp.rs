@@ -90,6 +90,11 @@ impl Lbp {
         self.bins
     }
 
+    /// The number of bits in a code.
+    pub fn bits(&self) -> usize {
+        self.neighbors.len()
+    }
+
     /// The pixels lost on each side.
     pub fn border(&self) -> usize {
         self.border

@@ -2,18 +2,38 @@
 
 use super::Size;
 use crate::error::{Result, ensure};
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
 /// The most pixels that an image may have: a little over a 108-megapixel phone photo.
 pub const MAX_PIXELS: usize = 120_000_000;
 
 /// An upright 8-bit image, row by row, with interleaved grey, RGB or RGBA channels.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Image {
+    #[serde(with = "serde_bytes")]
     data: Vec<u8>,
     width: usize,
     height: usize,
+    #[serde(skip)]
     channels: usize,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    #[serde(with = "serde_bytes")]
+    data: Vec<u8>,
+    width: usize,
+    height: usize,
+}
+
+impl TryFrom<Unchecked> for Image {
+    type Error = crate::Error;
+
+    fn try_from(Unchecked { data, width, height }: Unchecked) -> Result<Self> {
+        Self::new(data, width, height)
+    }
 }
 
 impl Image {

@@ -39,9 +39,14 @@ impl Matrix {
         Self { columns, values }
     }
 
-    /// A matrix of zeros. With no rows, it is ready for [`push`](Self::push).
+    /// A matrix of zeros.
     pub fn zeros(rows: usize, columns: usize) -> Self {
         Self::new(columns, vec![0.0; rows * columns])
+    }
+
+    /// No rows yet, and room to [`push`](Self::push) this many.
+    pub fn with_capacity(rows: usize, columns: usize) -> Self {
+        Self::new(columns, Vec::with_capacity(rows * columns))
     }
 
     /// Builds a matrix from `value(row, column)`.
@@ -97,6 +102,16 @@ impl Matrix {
     pub fn push(&mut self, row: &[f32]) {
         assert_eq!(row.len(), self.columns);
         self.values.extend_from_slice(row);
+    }
+
+    /// Appends the rows of a matrix with as many columns.
+    pub fn append(&mut self, other: Self) {
+        assert_eq!(other.columns, self.columns);
+        if self.values.capacity() == 0 {
+            self.values = other.values;
+        } else {
+            self.values.extend_from_slice(&other.values);
+        }
     }
 
     /// Keeps the rows in `range`.

@@ -65,7 +65,8 @@ impl TryFrom<Unchecked> for PackedRows {
         }
         let mut rows =
             Self { columns, steps, totals: vec![Totals::default(); blocks.len()], blocks };
-        (0..rows.len()).for_each(|row| rows.set_totals(row, &Sparse::exact(&rows.row(row))));
+        (0..rows.len())
+            .for_each(|row| rows.set_totals(row, Sparse::exact(&rows.row(row)).totals()));
         Ok(rows)
     }
 }
@@ -136,7 +137,30 @@ impl PackedRows {
             block[column as usize][row % LANES] = (value / step).round_ties_even() as i16;
         }
         self.steps.push(step);
-        self.set_totals(row, &sparse);
+        self.set_totals(row, sparse.totals());
+    }
+
+    /// Keeps the rows whose index passes `keep`, and wipes the rest.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        let kept: Vec<usize> = (0..self.len()).filter(|&row| keep(row)).collect();
+        let blocks = kept.len().div_ceil(LANES);
+        for to in 0..blocks * LANES {
+            let from = kept.get(to).map(|from| (from / LANES, from % LANES));
+            if from == Some((to / LANES, to % LANES)) {
+                continue;
+            }
+            for column in 0..self.columns {
+                let value = from.map_or(0, |(block, lane)| self.blocks[block][column][lane]);
+                self.blocks[to / LANES][column][to % LANES] = value;
+            }
+            let totals = from.map(|(block, lane)| {
+                (self.totals[block].sum[lane], self.totals[block].squares[lane])
+            });
+            self.set_totals(to, totals.unwrap_or_default());
+        }
+        self.steps = kept.iter().map(|&row| self.steps[row]).collect();
+        self.blocks.truncate(blocks);
+        self.totals.truncate(blocks);
     }
 
     /// A row, to within 1/65,000 of its largest value.
@@ -211,9 +235,9 @@ impl PackedRows {
         result
     }
 
-    fn set_totals(&mut self, row: usize, values: &Sparse) {
+    fn set_totals(&mut self, row: usize, values: (f32, f32)) {
         let totals = &mut self.totals[row / LANES];
-        (totals.sum[row % LANES], totals.squares[row % LANES]) = values.totals();
+        (totals.sum[row % LANES], totals.squares[row % LANES]) = values;
     }
 }
 

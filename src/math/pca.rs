@@ -5,6 +5,7 @@ use super::{Matrix, Projection, vector};
 use crate::error::{Result, ensure};
 use crate::{OnProgress, Progress};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
 
 /// The largest eigenproblem that is solved whole. Its cost is cubic: minutes at this size.
 const MAX_EXACT_SIZE: usize = 5_000;
@@ -15,7 +16,7 @@ const SPARE_DIRECTIONS: usize = 16;
 const ITERATIONS: usize = 4;
 
 /// How many components to keep. Never more than the data's rank.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Keep {
     /// This many.
     Count(usize),

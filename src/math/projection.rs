@@ -29,9 +29,9 @@ impl Projection {
         &self.basis
     }
 
-    /// Drops the first `count` outputs.
-    pub fn skip(&mut self, count: usize) {
-        self.basis.keep_rows(count..self.basis.rows());
+    /// Keeps the outputs in `range`.
+    pub fn keep_outputs(&mut self, range: std::ops::Range<usize>) {
+        self.basis.keep_rows(range);
     }
 
     /// Scales each basis vector to unit length, and returns the lengths that they had.

@@ -79,3 +79,7 @@ pub fn progress_to(report: &Function) -> impl FnMut(Progress) -> ownface::Result
         reported.map(drop).map_err(|_| Error::Cancelled)
     }
 }
+
+// The linker leaves out the declaration of a type whose module has no code in the binary.
+#[wasm_bindgen(typescript_custom_section)]
+const PROGRESS: &str = <Progress as tsify::Tsify>::DECL;

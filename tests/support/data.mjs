@@ -37,3 +37,13 @@ const shuffled = (items, random) =>
     .map((item) => [random(), item])
     .sort(([a], [b]) => a - b)
     .map(([, item]) => item);
+
+/** Extended Yale B: frontal light (up to 12 degrees) to train on, and every other light to test on. */
+export function yaleB() {
+  const isFrontal = ({ image }) => {
+    const [, azimuth, elevation] = /A([+-]\d+)E([+-]\d+)/.exec(image).map((degrees) => (degrees * Math.PI) / 180);
+    return Math.acos(Math.cos(azimuth) * Math.cos(elevation)) <= (12 * Math.PI) / 180;
+  };
+  const samples = dataSet("yale-b");
+  return { train: samples.filter(isFrontal), test: samples.filter((sample) => !isFrontal(sample)) };
+}

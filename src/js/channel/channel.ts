@@ -3,7 +3,7 @@ import type { OnProgress, Progress } from "../progress.js";
 import type { EngineClass } from "./serve.js";
 import { inPlace, inWorker, type Transport } from "./transport.js";
 
-type Arguments<Method> = Method extends (...args: infer List) => unknown ? List : never;
+type Arguments<Method> = Method extends (...args: infer List) => unknown ? Readonly<List> : never;
 type Result<Method> = Method extends (...args: never[]) => infer Value ? Awaited<Value> : never;
 
 /** The two places where an engine can run. */

@@ -7,7 +7,7 @@ export type EngineClass<Engine> = new (report: OnProgress) => Engine;
 
 export interface Request {
   method: PropertyKey;
-  args: unknown[];
+  args: readonly unknown[];
 }
 
 export type Reply = { result: unknown } | { error: unknown } | { progress: Progress };

@@ -1,0 +1,290 @@
+//! A trained model: its samples as vectors, and the search among them.
+
+use super::{Extractor, Method, Options, Recipe, Samples, Subspace};
+use crate::classify::{Classifier, ClassifierOptions};
+use crate::error::{Result, ensure};
+use crate::math::{Distance, Matrix, PackedRows, vector};
+use crate::{Image, OnProgress, Progress};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// The most feature values in all the samples together: 1 GB while training.
+const MAX_VALUES: usize = 250_000_000;
+/// Samples are projected this many at a time: enough to keep the matrix product at full speed.
+const BATCH: usize = 16;
+
+/// A label and how far its nearest sample is from the probe.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+pub struct Match {
+    /// The label.
+    pub label: String,
+    /// 0 for a sample itself. The scale depends on the method and its options.
+    pub distance: f32,
+}
+
+/// A trained model. It ranks its labels, and makes no claim that a face is one of them.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Model {
+    pub(crate) method: Method,
+    pub(crate) extractor: Extractor,
+    pub(crate) subspace: Option<Subspace>,
+    pub(crate) distance: Distance,
+    pub(crate) labels: Vec<String>,
+    /// Each sample's index in `labels`.
+    pub(crate) classes: Vec<u32>,
+    /// `extractor.copies()` rows for each sample, the original first.
+    pub(crate) vectors: PackedRows,
+    pub(crate) classifier_options: ClassifierOptions,
+    pub(crate) classifier: Option<Classifier>,
+}
+
+/// Gives the features of some copies of one sample, as [`Extractor::features_of_copies`] does.
+pub type FeatureSource<'a> = &'a dyn Fn(usize, Range<usize>) -> Result<Matrix>;
+
+impl Model {
+    /// Trains on labelled crops.
+    pub fn train(
+        method: Method,
+        samples: &Samples,
+        options: &Options,
+        progress: OnProgress,
+    ) -> Result<Self> {
+        let recipe = Recipe::new(method, options, samples.shape()?)?;
+        let extractor = Extractor::try_from(recipe.extraction.clone())?;
+        extractor.check_all(samples)?;
+        let features =
+            |sample: usize, copies| extractor.features_of_copies(&samples.images()[sample], copies);
+        Self::fit(&recipe, samples.labels(), &features, progress)
+    }
+
+    /// Trains on features that the recipe's extractor made, so that several fits can share them.
+    pub fn fit(
+        recipe: &Recipe,
+        labels: &[impl AsRef<str>],
+        features: FeatureSource,
+        progress: OnProgress,
+    ) -> Result<Self> {
+        let extractor = Extractor::try_from(recipe.extraction.clone())?;
+        let (count, length) = (labels.len(), extractor.length());
+        let mut model = Self {
+            method: recipe.method,
+            subspace: None,
+            distance: recipe.distance,
+            labels: Vec::new(),
+            classes: Vec::new(),
+            vectors: PackedRows::new(length),
+            classifier_options: recipe.classifier,
+            classifier: None,
+            extractor,
+        };
+        model.append_labels(labels);
+        let mut originals = None;
+        if let Some(reduction) = &recipe.reduction {
+            check_values(count, length)?;
+            let mut rows = Matrix::with_capacity(count, length);
+            for sample in 0..count {
+                if sample % BATCH == 0 {
+                    progress(Progress { stage: "features", done: sample, total: count })?;
+                }
+                rows.push(features(sample, 0..1)?.row(0));
+            }
+            let (subspace, scores) =
+                Subspace::fit(rows, &model.classes, model.labels.len(), reduction, progress)?;
+            model.vectors = PackedRows::new(subspace.components());
+            (model.subspace, originals) = (Some(subspace), Some(scores));
+        }
+        model.append_vectors(count, features, originals.as_ref(), progress)?;
+        model.fit_classifier()?;
+        Ok(model)
+    }
+
+    /// Adds samples, all or none. A subspace stays as it was fitted.
+    pub fn add(&mut self, samples: &Samples, progress: OnProgress) -> Result<()> {
+        let before = self.classes.len();
+        Samples::check_count(before + samples.len())?;
+        self.extractor.check_all(samples)?;
+        let extractor = self.extractor.clone();
+        let features =
+            |sample: usize, copies| extractor.features_of_copies(&samples.images()[sample], copies);
+        let known = self.labels.len();
+        self.append_labels(samples.labels());
+        let added = self
+            .append_vectors(samples.len(), &features, None, progress)
+            .and_then(|()| self.fit_classifier());
+        if added.is_err() {
+            self.labels.truncate(known);
+            self.classes.truncate(before);
+            self.vectors.retain(|row| row < before * extractor.copies());
+        }
+        added
+    }
+
+    /// Removes a label's samples, and returns how many there were. A subspace stays as it was fitted.
+    pub fn remove(&mut self, label: &str) -> Result<usize> {
+        let Some(class) = self.labels.iter().position(|known| known == label) else { return Ok(0) };
+        self.labels.remove(class);
+        let (class, before, copies) = (class as u32, self.classes.len(), self.extractor.copies());
+        self.vectors.retain(|row| self.classes[row / copies] != class);
+        self.classes.retain(|&other| other != class);
+        self.classes.iter_mut().for_each(|other| *other -= u32::from(*other > class));
+        self.classifier = None;
+        self.fit_classifier()?;
+        Ok(before - self.classes.len())
+    }
+
+    /// The `count` best labels, best first.
+    pub fn nearest(&self, image: &Image, count: usize) -> Result<Vec<Match>> {
+        let ranked = self.rank(self.extractor.features(image)?).into_iter().take(count);
+        Ok(ranked
+            .map(|(class, distance)| Match { label: self.labels[class].clone(), distance })
+            .collect())
+    }
+
+    /// Every label's index and distance, best first, for features from this model's extractor.
+    pub fn rank(&self, features: Vec<f32>) -> Vec<(usize, f32)> {
+        let probe = self.project(features);
+        let neighbours: Vec<(u32, f32)> =
+            self.classes.iter().copied().zip(self.distances(&probe)).collect();
+        let mut ranked: Vec<(usize, f32)> =
+            (0..self.labels.len()).map(|class| (class, f32::MAX)).collect();
+        for &(class, distance) in &neighbours {
+            let nearest = &mut ranked[class as usize].1;
+            *nearest = nearest.min(distance);
+        }
+        let scores =
+            self.classifier.as_ref().map(|by| by.scores(&self.for_classifier(probe), &neighbours));
+        let score = |class: usize| scores.as_ref().map_or(0.0, |scores| scores[class]);
+        ranked.sort_unstable_by(|a, b| {
+            score(b.0).total_cmp(&score(a.0)).then(a.1.total_cmp(&b.1)).then(a.0.cmp(&b.0))
+        });
+        ranked
+    }
+
+    /// The distance from an image to each sample, in the order in which they were added.
+    pub fn sample_distances(&self, image: &Image) -> Result<Vec<f32>> {
+        Ok(self.distances(&self.features(image)?))
+    }
+
+    /// The vector that is compared: the histograms, or the coordinates in the subspace.
+    pub fn features(&self, image: &Image) -> Result<Vec<f32>> {
+        Ok(self.project(self.extractor.features(image)?))
+    }
+
+    /// The method that it was trained with.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// The labels, in the order in which they first appeared.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The number of samples.
+    pub fn samples(&self) -> usize {
+        self.classes.len()
+    }
+
+    /// The steps before the subspace.
+    pub fn extractor(&self) -> &Extractor {
+        &self.extractor
+    }
+
+    /// The eigenfaces or fisherfaces.
+    pub fn subspace(&self) -> Option<&Subspace> {
+        self.subspace.as_ref()
+    }
+
+    fn project(&self, features: Vec<f32>) -> Vec<f32> {
+        match &self.subspace {
+            Some(subspace) => subspace.project(features),
+            None => features,
+        }
+    }
+
+    /// One for each sample: that of its nearest copy.
+    fn distances(&self, probe: &[f32]) -> Vec<f32> {
+        let to_copies = self.vectors.distances(probe, self.distance);
+        let nearest = |copies: &[f32]| {
+            copies.iter().fold(f32::MAX, |least, &d| if d < least { d } else { least })
+        };
+        to_copies.chunks(self.extractor.copies()).map(nearest).collect()
+    }
+
+    fn append_labels(&mut self, labels: &[impl AsRef<str>]) {
+        let mut known: BTreeMap<String, u32> = self.labels.iter().cloned().zip(0..).collect();
+        for label in labels.iter().map(AsRef::as_ref) {
+            self.classes.push(*known.entry(label.into()).or_insert_with(|| {
+                self.labels.push(label.into());
+                self.labels.len() as u32 - 1
+            }));
+        }
+    }
+
+    /// `originals` are the vectors of each sample's first copy, where fitting has already found them.
+    fn append_vectors(
+        &mut self,
+        count: usize,
+        features: FeatureSource,
+        originals: Option<&Matrix>,
+        progress: OnProgress,
+    ) -> Result<()> {
+        let copies = usize::from(originals.is_some())..self.extractor.copies();
+        check_values(self.classes.len() * copies.end, self.vectors.columns())?;
+        let step = if self.subspace.is_some() { BATCH } else { 1 };
+        for first in (0..count).step_by(step) {
+            if first % BATCH == 0 {
+                progress(Progress { stage: "samples", done: first, total: count })?;
+            }
+            let batch = first..count.min(first + step);
+            let mut rows = Matrix::zeros(0, self.extractor.length());
+            for sample in batch.clone().filter(|_| !copies.is_empty()) {
+                rows.append(features(sample, copies.clone())?);
+            }
+            if let Some(subspace) = self.subspace.as_ref().filter(|_| !copies.is_empty()) {
+                rows = subspace.project_rows(rows);
+            }
+            let mut rows = rows.iter();
+            for sample in batch {
+                let original = originals.map(|originals| originals.row(sample));
+                original
+                    .into_iter()
+                    .chain(rows.by_ref().take(copies.len()))
+                    .for_each(|row| self.vectors.push(row));
+            }
+        }
+        progress(Progress { stage: "samples", done: count, total: count })
+    }
+
+    fn fit_classifier(&mut self) -> Result<()> {
+        if self.classifier_options.is_plain_nearest() || self.classes.is_empty() {
+            return Ok(());
+        }
+        let mut rows = Matrix::with_capacity(self.samples(), self.vectors.columns());
+        for sample in 0..self.samples() {
+            rows.push(&self.for_classifier(self.vectors.row(sample * self.extractor.copies())));
+        }
+        self.classifier = Some(Classifier::fit(&rows, &self.classes, &self.classifier_options)?);
+        Ok(())
+    }
+
+    /// Under the cosine distance a vector's length means nothing, so the classifier must not see it.
+    fn for_classifier(&self, mut vector: Vec<f32>) -> Vec<f32> {
+        if self.distance == Distance::Cosine {
+            vector::normalize(&mut vector);
+        }
+        vector
+    }
+}
+
+fn check_values(rows: usize, length: usize) -> Result<()> {
+    ensure!(
+        rows.saturating_mul(length) <= MAX_VALUES,
+        TooLarge,
+        "{rows} vectors of {length} values are over the limit of {} million values. Use a smaller `size` or `grid`, or fewer samples.",
+        MAX_VALUES / 1_000_000
+    );
+    Ok(())
+}

@@ -1,0 +1,31 @@
+// Finds or starts the engine that a call of `ownface/classic` runs in.
+import { resolve } from "#platform/files";
+import { locate } from "../assets.js";
+import { Channel, prefersWorker } from "../channel/channel.js";
+import type { RunOptions } from "../run-options.js";
+import type { ClassicEngine } from "./engine.js";
+
+export type ClassicChannel = Channel<ClassicEngine>;
+
+const FILES = {
+  "classic.wasm": () => new URL("../assets/classic.wasm", import.meta.url),
+  "classic-worker.js": () => new URL("../assets/classic-worker.js", import.meta.url),
+};
+
+const shared = new Map<string, ClassicChannel>();
+
+/**
+ * Models share one engine. A call that can be cancelled gets its own, since cancelling stops the
+ * engine, and the caller closes that one when it is done.
+ */
+export function connect({ assets, worker = prefersWorker(), signal }: RunOptions): ClassicChannel {
+  const urls = locate(FILES, assets);
+  const key = `${worker} ${urls["classic.wasm"]}`;
+  const running = shared.get(key);
+  if (running && !running.isClosed && !signal) return running;
+  const load = async () => (await import("./engine.js")).ClassicEngine;
+  const channel = new Channel({ workerUrl: urls["classic-worker.js"], load }, worker);
+  channel.call("open", [urls["classic.wasm"], assets && `${resolve(assets)}`]).catch((error) => channel.close(error));
+  if (!signal) shared.set(key, channel);
+  return channel;
+}

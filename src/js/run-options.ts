@@ -1,0 +1,47 @@
+import { OwnfaceError } from "./error.js";
+import type { OnProgress } from "./progress.js";
+
+/** Where and how a long call runs. */
+export interface RunOptions {
+  /** The folder that holds a copy of `ownface/dist/assets`, for bundlers that leave those files behind. */
+  assets?: string | URL;
+  /** Whether the work runs in a worker. Default: on a page's main thread, yes; elsewhere, no. */
+  worker?: boolean;
+  onProgress?: OnProgress;
+  /** Cancels the call, which then rejects with the code `cancelled`. */
+  signal?: AbortSignal;
+}
+
+/** Refuses an argument of the wrong kind. `wanted` completes "`name` must be …". */
+export function expect(holds: boolean, name: string, value: unknown, wanted: string): asserts holds {
+  if (holds) return;
+  const shown = typeof value === "object" && value !== null ? Object.prototype.toString.call(value) : String(value);
+  throw new OwnfaceError("bad-option", `${name} must be ${wanted}, but is ${shown.slice(0, 60)} (${typeof value}).`);
+}
+
+/** Parts the options that stay on this thread from those that go to the engine. */
+export function splitOptions<Options extends RunOptions>(
+  options: Options,
+): [RunOptions, Omit<Options, keyof RunOptions>] {
+  expect(typeof options === "object" && options !== null, "The options", options, "an object");
+  const { assets, worker, onProgress, signal, ...rest } = options;
+  expect(!assets || typeof assets === "string" || assets instanceof URL, "`assets`", assets, "a URL or a path");
+  expect(!onProgress || typeof onProgress === "function", "`onProgress`", onProgress, "a function");
+  expect(!signal || typeof signal.addEventListener === "function", "`signal`", signal, "an AbortSignal");
+  // Rust takes a key that is present for a value, so those that are undefined are left out.
+  const given = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined));
+  return [{ assets, worker, onProgress, signal }, given as typeof rest];
+}
+
+/** A private copy of bytes that the caller passed as `name`. */
+export function copyBytes(bytes: Uint8Array | ArrayBuffer, name: string): Uint8Array<ArrayBuffer> {
+  if (ArrayBuffer.isView(bytes))
+    return new Uint8Array(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+  expect(
+    Object.prototype.toString.call(bytes) === "[object ArrayBuffer]",
+    name,
+    bytes,
+    "a Uint8Array or an ArrayBuffer",
+  );
+  return new Uint8Array(bytes.slice(0));
+}
