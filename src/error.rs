@@ -52,6 +52,18 @@ impl Error {
             Self::Cancelled => "cancelled",
         }
     }
+
+    /// Puts what the error is about in front of its message: "Sample 3: The image is…".
+    pub fn about(mut self, subject: &str) -> Self {
+        if let Self::BadImage(message)
+        | Self::TooLarge(message)
+        | Self::NoFace(message)
+        | Self::MultipleFaces(message) = &mut self
+        {
+            *message = format!("{subject}: {message}");
+        }
+        self
+    }
 }
 
 /// The result of any call that can fail.

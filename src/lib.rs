@@ -1,7 +1,9 @@
 //! Face detection and recognition that runs wholly on the user's device.
 
+pub mod classic;
 pub mod classify;
 pub mod describe;
+mod envelope;
 mod error;
 pub mod image;
 pub mod math;
