@@ -1,0 +1,192 @@
+//! The one form that every model file is read into: single images, channels last. Each method
+//! checks what it is given, so the planner and the kernels can rely on every shape.
+
+use super::constant::Constant;
+use super::limits;
+use super::shape::{Shape, Window};
+use crate::error::{Result, ensure};
+
+/// A node's position in the graph, which also names its output. The input is 0.
+pub(super) type Id = usize;
+
+/// Every activation maps 0 to 0, which keeps the channels that pad a pixel at 0.
+#[derive(Clone, PartialEq)]
+pub(super) enum Activation {
+    None,
+    Relu,
+    Clamp(f32, f32),
+    /// A slope below zero for each channel.
+    Leaky(Vec<f32>),
+}
+
+/// Where a convolution finds its weights.
+#[derive(Clone)]
+pub(super) struct Filters {
+    /// One filter after another.
+    pub values: Constant,
+    /// Whether a filter is ordered channel, row, column rather than row, column, channel.
+    pub channels_first: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Op {
+    Input,
+    /// Passes its input on, so that only what follows an operator in a `Node` has an effect.
+    Map,
+    Conv(Window, Filters),
+    /// The weights are ordered row, column, channel.
+    Depthwise(Window, Vec<f32>),
+    MaxPool(Window),
+    /// Bilinear, with pixel centres at halves.
+    Resize,
+}
+
+/// `activation(op(inputs) * scale + shift + residual)`, with a scale and a shift for each channel.
+#[derive(Clone)]
+pub(super) struct Node {
+    pub op: Op,
+    pub inputs: Vec<Id>,
+    pub shape: Shape,
+    pub scale: Vec<f32>,
+    pub shift: Vec<f32>,
+    /// May have fewer channels than the node. The missing ones count as 0.
+    pub residual: Option<Id>,
+    pub activation: Activation,
+}
+
+impl Node {
+    /// Every node that this one reads.
+    pub fn sources(&self) -> impl Iterator<Item = Id> {
+        self.inputs.iter().copied().chain(self.residual)
+    }
+}
+
+/// Nodes in the order they run.
+#[derive(Clone)]
+pub(super) struct Graph {
+    pub nodes: Vec<Node>,
+    /// Each output is the values of these nodes, one after another.
+    pub outputs: Vec<Vec<Id>>,
+    weights: usize,
+    work: u64,
+}
+
+impl Graph {
+    pub fn new(input: Shape) -> Result<Self> {
+        let mut graph = Self { nodes: Vec::new(), outputs: Vec::new(), weights: 0, work: 0 };
+        graph.push(Op::Input, &[], input, 0)?;
+        Ok(graph)
+    }
+
+    pub fn shape(&self, id: Id) -> Shape {
+        self.nodes[id].shape
+    }
+
+    pub fn conv(
+        &mut self,
+        input: Id,
+        window: Window,
+        filters: Filters,
+        channels: usize,
+    ) -> Result<Id> {
+        let from = self.shape(input);
+        let shape = window.output(from, channels)?;
+        let depth = limits::count(
+            &[window.taps(), from.channels],
+            limits::FILTER,
+            "values under one filter",
+        )?;
+        let fits = depth.checked_mul(channels) == Some(filters.values.len());
+        ensure!(fits, BadModel, "a convolution's weights do not fit its input");
+        self.hold(filters.values.len())?;
+        self.push(Op::Conv(window, filters), &[input], shape, depth)
+    }
+
+    pub fn depthwise(&mut self, input: Id, window: Window, weights: &Constant) -> Result<Id> {
+        let from = self.shape(input);
+        let shape = window.output(from, from.channels)?;
+        let count = limits::count(
+            &[window.taps(), from.channels],
+            limits::FILTER,
+            "values under one filter",
+        )?;
+        ensure!(
+            count == weights.len(),
+            BadModel,
+            "a depthwise convolution's weights do not fit its input"
+        );
+        self.hold(count)?;
+        self.push(Op::Depthwise(window, weights.to_vec()), &[input], shape, window.taps())
+    }
+
+    pub fn max_pool(&mut self, input: Id, window: Window) -> Result<Id> {
+        let from = self.shape(input);
+        self.push(Op::MaxPool(window), &[input], window.output(from, from.channels)?, window.taps())
+    }
+
+    pub fn resize(&mut self, input: Id, height: usize, width: usize) -> Result<Id> {
+        self.push(Op::Resize, &[input], Shape { height, width, ..self.shape(input) }, 4)
+    }
+
+    /// `input * scale + shift`, with one of each for every channel.
+    pub fn affine(&mut self, input: Id, scale: Vec<f32>, shift: Vec<f32>) -> Result<Id> {
+        let channels = self.shape(input).channels;
+        let fits = scale.len() == channels && shift.len() == channels;
+        ensure!(fits, BadModel, "a scale or a bias does not fit its {channels} channels");
+        self.map(input, |node| (node.scale, node.shift) = (scale, shift))
+    }
+
+    /// The sum of two maps of one size. If one has fewer channels, the missing ones count as 0.
+    pub fn add(&mut self, a: Id, b: Id) -> Result<Id> {
+        let (left, right) = (self.shape(a), self.shape(b));
+        ensure!(left.size() == right.size(), BadModel, "it adds a map of {left} to one of {right}");
+        let (wide, narrow) = if left.channels >= right.channels { (a, b) } else { (b, a) };
+        self.map(wide, |node| node.residual = Some(narrow))
+    }
+
+    pub fn activate(&mut self, input: Id, activation: Activation) -> Result<Id> {
+        let valid = match &activation {
+            Activation::None => return Ok(input),
+            Activation::Relu => true,
+            Activation::Clamp(low, high) => *low <= 0.0 && *high >= 0.0,
+            Activation::Leaky(slopes) => slopes.len() == self.shape(input).channels,
+        };
+        ensure!(
+            valid,
+            BadModel,
+            "an activation has the wrong number of slopes, or a range without 0"
+        );
+        self.map(input, |node| node.activation = activation)
+    }
+
+    fn map(&mut self, input: Id, configure: impl FnOnce(&mut Node)) -> Result<Id> {
+        let id = self.push(Op::Map, &[input], self.shape(input), 1)?;
+        configure(&mut self.nodes[id]);
+        Ok(id)
+    }
+
+    /// Counts weights against the limit. Operators may share them in a file, but not once packed.
+    fn hold(&mut self, weights: usize) -> Result<()> {
+        self.weights = limits::count(&[self.weights + weights], limits::WEIGHTS, "weights")?;
+        Ok(())
+    }
+
+    /// `depth` is the number of multiply-adds for each value of the output.
+    fn push(&mut self, op: Op, inputs: &[Id], shape: Shape, depth: usize) -> Result<Id> {
+        shape.check()?;
+        self.hold(3 * shape.channels)?;
+        self.work += (shape.pixels() * shape.stride()) as u64 * depth as u64;
+        limits::count(&[(self.work / 1_000_000) as usize], limits::WORK, "million multiply-adds")?;
+        limits::count(&[self.nodes.len()], limits::OPERATORS, "operators")?;
+        self.nodes.push(Node {
+            op,
+            inputs: inputs.to_vec(),
+            shape,
+            scale: vec![1.0; shape.channels],
+            shift: vec![0.0; shape.channels],
+            residual: None,
+            activation: Activation::None,
+        });
+        Ok(self.nodes.len() - 1)
+    }
+}

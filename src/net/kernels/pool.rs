@@ -1,0 +1,34 @@
+//! Pooling. Padding takes no part in it.
+
+use wide::f32x4;
+
+use super::{View, ViewMut};
+use crate::net::shape::Window;
+
+#[inline(never)]
+pub(in crate::net) fn max_pool(window: Window, input: View, mut out: ViewMut) {
+    let width = input.shape.width;
+    for y in 0..out.shape.height {
+        let (rows, top) = window.inside(0, y, input.shape.height);
+        for x in 0..out.shape.width {
+            let (columns, left) = window.inside(1, x, width);
+            let (best, corner) = (out.pixel(y * out.shape.width + x), top * width + left);
+            if (rows.len(), columns.len()) == (2, 2) {
+                let [a, b, c, d] = [0, 1, width, width + 1]
+                    .map(|offset| &input.pixel(corner + offset)[..best.len()]);
+                for (v, best) in best.iter_mut().enumerate() {
+                    *best = a[v].fast_max(b[v]).fast_max(c[v].fast_max(d[v]));
+                }
+                continue;
+            }
+            best.fill(f32x4::splat(f32::MIN));
+            for line in (0..rows.len()).map(|row| corner + row * width) {
+                for pixel in line..line + columns.len() {
+                    best.iter_mut()
+                        .zip(input.pixel(pixel))
+                        .for_each(|(best, value)| *best = best.fast_max(*value));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Floats to 16-bit integers.
+
+use bytemuck::cast;
+use wide::{f32x4, i16x8, i32x4, i32x8};
+
+/// Rounds to multiples of a power of two. Adding 1.5 x 2^23 such steps leaves the count of steps
+/// in a float's low bits, which is quicker than any conversion instruction.
+#[derive(Clone, Copy)]
+pub(super) struct Rounder {
+    magic: f32x4,
+    pub step: f32,
+}
+
+impl Rounder {
+    pub const WHOLE: Self = Self { magic: f32x4::from_array([12_582_912.0; 4]), step: 1.0 };
+
+    /// The finest step at which no magnitude up to `largest` passes 2^`bits` steps.
+    pub fn spanning(largest: f32, bits: u32) -> Self {
+        let exponent = (largest.to_bits() >> 23 & 0xff).clamp(64, 200) + 1 - bits;
+        let step = f32::from_bits(exponent << 23);
+        Self { magic: Self::WHOLE.magic * step, step }
+    }
+
+    #[inline(always)]
+    pub fn steps(self, x: f32x4) -> i32x4 {
+        cast::<_, i32x4>(x + self.magic) - cast::<_, i32x4>(self.magic)
+    }
+
+    #[inline(always)]
+    pub fn narrow(self, low: f32x4, high: f32x4) -> i16x8 {
+        i16x8::from_i32x8_saturate(cast::<_, i32x8>([self.steps(low), self.steps(high)]))
+    }
+
+    /// Rounds `values` into the start of `out`.
+    #[inline]
+    pub fn write(self, values: &[f32x4], out: &mut [i16x8]) {
+        let (pairs, last) = values.as_chunks::<2>();
+        for (out, &[low, high]) in out.iter_mut().zip(pairs) {
+            *out = self.narrow(low, high);
+        }
+        if let &[low] = last {
+            out[pairs.len()] = self.narrow(low, f32x4::ZERO);
+        }
+    }
+}
+
+/// The largest magnitude in each lane.
+#[inline]
+pub(super) fn largest(values: &[f32x4]) -> f32x4 {
+    let (groups, rest) = values.as_chunks::<4>();
+    let mut largest = rest.iter().fold(f32x4::ZERO, |largest, value| largest.fast_max(value.abs()));
+    for &[a, b, c, d] in groups {
+        largest = largest.fast_max(a.abs().fast_max(b.abs()).fast_max(c.abs().fast_max(d.abs())));
+    }
+    largest
+}

@@ -1,0 +1,31 @@
+//! Bilinear resizing, with pixel centres at halves.
+
+use wide::f32x4;
+
+use super::{View, ViewMut};
+
+#[inline(never)]
+pub(in crate::net) fn resize(input: View, mut out: ViewMut) {
+    let width = input.shape.width;
+    for y in 0..out.shape.height {
+        let (top, bottom, down) = neighbours(y, input.shape.height, out.shape.height);
+        for x in 0..out.shape.width {
+            let (left, right, across) = neighbours(x, width, out.shape.width);
+            let pixel = out.pixel(y * out.shape.width + x);
+            let corners = [(top, left), (top, right), (bottom, left), (bottom, right)];
+            let [a, b, c, d] = corners.map(|(y, x)| &input.pixel(y * width + x)[..pixel.len()]);
+            for (v, value) in pixel.iter_mut().enumerate() {
+                let (upper, lower) = (a[v] + (b[v] - a[v]) * across, c[v] + (d[v] - c[v]) * across);
+                *value = upper + (lower - upper) * down;
+            }
+        }
+    }
+}
+
+/// The input positions on either side of an output position, and the share of the second.
+#[inline]
+fn neighbours(at: usize, from: usize, to: usize) -> (usize, usize, f32x4) {
+    let position = ((at as f32 + 0.5) * (from as f32 / to as f32) - 0.5).max(0.0);
+    let first = (position as usize).min(from - 1);
+    (first, (first + 1).min(from - 1), f32x4::splat(position - first as f32))
+}

@@ -1,0 +1,32 @@
+//! What a model may ask for. ArcFace's ResNet-100, the largest embedder in common use, has a
+//! 261 MB file, 65 million weights and 12 billion multiply-adds.
+
+use crate::error::{Result, ensure};
+
+/// The largest model file, in bytes.
+pub const MAX_MODEL_BYTES: usize = 400_000_000;
+pub(super) const WEIGHTS: usize = 100_000_000;
+pub(super) const OPERATORS: usize = 10_000;
+pub(super) const OUTPUTS: usize = 64;
+pub(super) const AXES: usize = 8;
+pub(super) const CHANNELS: usize = 16_384;
+/// Values under one filter.
+pub(super) const FILTER: usize = 1 << 20;
+/// Values in one feature map.
+pub(super) const TENSOR: usize = 1 << 24;
+/// Bytes of all the feature maps that are alive at once.
+pub(super) const WORKING_MEMORY: usize = 256_000_000;
+/// Millions of multiply-adds in one run.
+pub(super) const WORK: usize = 50_000;
+
+/// The product of `factors`, which must not pass `limit`.
+pub(super) fn count(factors: &[usize], limit: usize, what: &str) -> Result<usize> {
+    let product =
+        factors.iter().fold(1u64, |product, &factor| product.saturating_mul(factor as u64));
+    ensure!(
+        product <= limit as u64,
+        TooLarge,
+        "it has {product} {what}, over the limit of {limit}"
+    );
+    Ok(product as usize)
+}

@@ -1,0 +1,116 @@
+//! Runs small convolutional networks. Knows nothing of faces.
+//!
+//! A reader turns a model file into a graph, the planner fuses its operators, packs their weights
+//! and lays out one arena, and a run then only calls the kernels in order.
+
+mod arena;
+mod constant;
+mod flatbuffer;
+mod fuse;
+mod graph;
+mod kernels;
+mod limits;
+mod plan;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod tflite;
+
+use bytes::Bytes;
+
+use crate::error::{Error, Result};
+use graph::{Graph, Id};
+pub use kernels::{Kernels, Precision};
+pub use limits::MAX_MODEL_BYTES;
+use plan::Plan;
+pub use shape::Shape;
+
+/// Inference, as the rest of the pipeline sees it.
+pub trait Infer {
+    /// The image to fill in before a run: height x width x channels, with no padding.
+    fn input(&mut self) -> &mut [f32];
+    /// Runs the network, and leaves the input as it was.
+    fn run(&mut self) -> Outputs<'_>;
+}
+
+/// A network's results, in the order and the layout that its file gives them.
+#[derive(Debug, Clone, Copy)]
+pub struct Outputs<'a>(pub &'a [Vec<f32>]);
+
+impl<'a> Outputs<'a> {
+    /// The values of one output, or none if the network has no such output.
+    pub fn get(self, index: usize) -> &'a [f32] {
+        self.0.get(index).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// A network that is ready to run. A run allocates nothing.
+pub struct Network {
+    plan: Plan,
+    /// For each output, the maps that make it up.
+    parts: Vec<Vec<Id>>,
+    outputs: Vec<Vec<f32>>,
+}
+
+impl Network {
+    /// Loads a TensorFlow Lite file.
+    pub fn from_tflite(file: &[u8], kernels: Kernels) -> Result<Self> {
+        Self::load(Bytes::copy_from_slice(file), tflite::read, kernels)
+    }
+
+    fn load(
+        file: Bytes,
+        read: impl FnOnce(&Bytes) -> Result<Graph>,
+        kernels: Kernels,
+    ) -> Result<Self> {
+        let load = || {
+            limits::count(&[file.len()], MAX_MODEL_BYTES, "bytes")?;
+            Self::new(read(&file)?, kernels)
+        };
+        load().map_err(|error| match error {
+            Error::TooLarge(cause) => {
+                Error::TooLarge(format!("The model is too large: {cause}. Use a smaller one."))
+            }
+            cause => Error::BadModel(format!("The model cannot be used: {cause}.")),
+        })
+    }
+
+    fn new(graph: Graph, kernels: Kernels) -> Result<Self> {
+        let parts = graph.outputs.clone();
+        let lengths: Vec<usize> =
+            parts.iter().map(|ids| ids.iter().map(|&id| graph.shape(id).len()).sum()).collect();
+        let total = lengths.iter().fold(0, |total: usize, &length| total.saturating_add(length));
+        limits::count(&[total], limits::TENSOR, "values in its outputs")?;
+        let outputs = lengths.into_iter().map(|length| vec![0.0; length]).collect();
+        Ok(Self { plan: Plan::new(graph, kernels)?, parts, outputs })
+    }
+
+    /// The size of the image that the network reads.
+    pub fn input_shape(&self) -> Shape {
+        self.plan.arena.get(0).shape
+    }
+
+    /// The number of values in each output.
+    pub fn output_lengths(&self) -> Vec<usize> {
+        self.outputs.iter().map(Vec::len).collect()
+    }
+}
+
+impl Infer for Network {
+    fn input(&mut self) -> &mut [f32] {
+        let input = self.plan.arena.split(0).1;
+        &mut bytemuck::cast_slice_mut(input.data)[..input.shape.len()]
+    }
+
+    fn run(&mut self) -> Outputs<'_> {
+        self.plan.run();
+        for (parts, output) in self.parts.iter().zip(&mut self.outputs) {
+            let mut start = 0;
+            for part in parts.iter().map(|&id| self.plan.arena.get(id)) {
+                part.copy_to(&mut output[start..][..part.shape.len()]);
+                start += part.shape.len();
+            }
+        }
+        Outputs(&self.outputs)
+    }
+}

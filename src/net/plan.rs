@@ -1,0 +1,163 @@
+//! Turns a graph into steps: picks each kernel, packs its weights and gives each map a place.
+
+use super::arena::{Arena, Layout, Places};
+use super::fuse::{Fused, fuse};
+use super::graph::{Graph, Id, Node, Op};
+use super::kernels::{
+    Conv, Dense, Depthwise, Kernels, Map, Scratch, Source, Sources, ViewMut, max_pool, resize,
+};
+use super::limits;
+use super::shape::Window;
+use crate::error::{Result, ensure};
+
+enum Kernel {
+    Conv(Box<Conv>),
+    Dense(Dense),
+    Depthwise(Depthwise),
+    Map(Map),
+    MaxPool(Window),
+    Resize,
+}
+
+struct Step {
+    kernel: Kernel,
+    inputs: Vec<Id>,
+    residual: Option<Id>,
+    output: Id,
+}
+
+/// A network that is ready to run, and all the memory it needs for that.
+pub(super) struct Plan {
+    steps: Vec<Step>,
+    pub arena: Arena,
+    scratch: Scratch,
+}
+
+impl Plan {
+    pub fn new(graph: Graph, kernels: Kernels) -> Result<Self> {
+        let kept: Vec<Id> = graph.outputs.iter().flatten().copied().collect();
+        let mut layouts: Vec<Layout> =
+            graph.nodes.iter().map(|node| Layout::padded(node.shape)).collect();
+        layouts[0] = Layout::dense(layouts[0].shape);
+        let mut fused = fuse(graph);
+        let mut sources = take_depthwise_sources(&mut fused, &layouts);
+
+        let mut steps = Vec::new();
+        let mut scratch = Scratch::default();
+        for (output, node) in fused.nodes.into_iter().enumerate().skip(1) {
+            let Some(node) = node else { continue };
+            let source = sources[output].take();
+            let inputs = source.as_ref().unwrap_or(&node).inputs.clone();
+            let from = layouts[inputs[0]];
+            if matches!(node.op, Op::Map) && !from.is_whole_vectors() {
+                layouts[output] = from;
+            }
+            // Only these two kernels can read an image of three channels as the caller writes it.
+            let reads_dense = usize::from(matches!(node.op, Op::Map | Op::Conv(..)));
+            let readable =
+                node.sources().skip(reads_dense).all(|id| layouts[id].is_whole_vectors())
+                    && (node.residual.is_none() || layouts[output].is_whole_vectors());
+            ensure!(readable, BadModel, "its first layer is not a convolution");
+
+            let kernel = Kernel::new(&node, source, from, kernels, &mut scratch)?;
+            steps.push(Step { kernel, inputs, residual: node.residual, output });
+        }
+        let arena = place(&steps, &kept, layouts)?;
+        Ok(Self { steps, arena, scratch })
+    }
+
+    pub fn run(&mut self) {
+        for step in &self.steps {
+            let (maps, out) = self.arena.split(step.output);
+            let sources = Sources {
+                input: maps.get(step.inputs[0]),
+                residual: step.residual.map(|id| maps.get(id)),
+            };
+            step.kernel.run(sources, out, &mut self.scratch);
+        }
+    }
+}
+
+impl Kernel {
+    fn new(
+        node: &Node,
+        source: Option<Node>,
+        from: Layout,
+        kernels: Kernels,
+        scratch: &mut Scratch,
+    ) -> Result<Self> {
+        Ok(match &node.op {
+            Op::Conv(window, filters)
+                if node.shape.pixels() == 1 && source.is_none() && covers(*window, from) =>
+            {
+                Self::Dense(Dense::new(node, filters, from.shape, kernels, scratch)?)
+            }
+            Op::Conv(window, filters) => {
+                let source = match &source {
+                    Some(before @ Node { op: Op::Depthwise(window, weights), .. }) => {
+                        Source::Depthwise(Depthwise::new(before, *window, weights)?)
+                    }
+                    _ if *window == Window::POINT && from.is_whole_vectors() => Source::Pixels,
+                    _ => Source::Patches(*window),
+                };
+                Self::Conv(Box::new(Conv::new(
+                    node, filters, source, from.shape, kernels, scratch,
+                )?))
+            }
+            Op::Depthwise(window, weights) => {
+                Self::Depthwise(Depthwise::new(node, *window, weights)?)
+            }
+            Op::Map | Op::Input => Self::Map(Map::new(node)?),
+            Op::MaxPool(window) => Self::MaxPool(*window),
+            Op::Resize => Self::Resize,
+        })
+    }
+
+    fn run(&self, sources: Sources, out: ViewMut, scratch: &mut Scratch) {
+        match self {
+            Self::Conv(conv) => conv.run(sources, out, scratch),
+            Self::Dense(dense) => dense.run(sources, out, scratch),
+            Self::Depthwise(depthwise) => depthwise.run(sources.input, 0, out),
+            Self::Map(map) => map.run(sources, out),
+            Self::MaxPool(window) => max_pool(*window, sources.input, out),
+            Self::Resize => resize(sources.input, out),
+        }
+    }
+}
+
+fn covers(window: Window, input: Layout) -> bool {
+    window.size == input.shape.size() && window.before == [0, 0]
+}
+
+/// For each pointwise convolution, the depthwise one that feeds only it. The two run as one step,
+/// and the map between them is never stored.
+fn take_depthwise_sources(fused: &mut Fused, layouts: &[Layout]) -> Vec<Option<Node>> {
+    let feeds = |node: &Node| {
+        matches!(node.op, Op::Depthwise(..)) && layouts[node.inputs[0]].is_whole_vectors()
+    };
+    (0..layouts.len())
+        .map(|id| match &fused.nodes[id] {
+            Some(Node { op: Op::Conv(Window::POINT, _), inputs, .. }) => {
+                fused.take_if(inputs[0], feeds)
+            }
+            _ => None,
+        })
+        .collect()
+}
+
+/// Lets a map reuse the place of those that nothing will read again.
+fn place(steps: &[Step], kept: &[Id], layouts: Vec<Layout>) -> Result<Arena> {
+    let mut last_read = vec![0; layouts.len()];
+    for step in steps {
+        step.inputs.iter().chain(&step.residual).for_each(|&id| last_read[id] = step.output);
+    }
+    kept.iter().chain(&[0]).for_each(|&id| last_read[id] = Id::MAX);
+
+    let mut places = Places::new(layouts);
+    for id in std::iter::once(0).chain(steps.iter().map(|step| step.output)) {
+        places.release(|other| last_read[other] < id);
+        places.claim(id);
+        limits::count(&[places.bytes()], limits::WORKING_MEMORY, "bytes of feature maps")?;
+    }
+    Ok(places.into_arena())
+}

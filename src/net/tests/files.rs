@@ -1,0 +1,44 @@
+//! Whole model files: the answers of another runtime, and what damage does.
+
+use std::path::Path;
+
+use super::relative_error;
+use crate::net::{Infer, Kernels, Network, Precision};
+
+fn read(path: &str) -> Vec<u8> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    std::fs::read(&path)
+        .unwrap_or_else(|_| panic!("{} is missing. Run `npm run build`.", path.display()))
+}
+
+/// Runs the network on the pattern that the fixtures were recorded with.
+fn assert_matches_fixture(mut network: Network, name: &str, tolerance: f32) {
+    let shape = network.input_shape();
+    for (index, value) in network.input().iter_mut().enumerate() {
+        let (y, x, c) = (index / 3 / shape.width, index / 3 % shape.width, index % 3);
+        *value = ((3 * x + 5 * y + 40 * c + x * y / 16) % 256) as f32 / 255.0;
+    }
+    let outputs = network.run().0;
+    let fixture = String::from_utf8(read(&format!("tests/fixtures/networks/{name}.txt"))).unwrap();
+    assert_eq!(outputs.len(), fixture.lines().count());
+    for (output, line) in outputs.iter().zip(fixture.lines()) {
+        let recorded: Vec<f32> = line.split(' ').map(|value| value.parse().unwrap()).collect();
+        assert_eq!(output.len(), recorded[0] as usize);
+        let sampled: Vec<f32> =
+            output.iter().copied().step_by(output.len() / 200 * 2 + 1).collect();
+        let error = relative_error(&sampled, &recorded[1..]);
+        assert!(error < tolerance, "{name}: error {error}");
+    }
+}
+
+#[test]
+fn the_bundled_networks_agree_with_litert() {
+    for name in ["blazeface-short", "blazeface-full", "face-mesh"] {
+        let file = read(&format!("dist/assets/{name}.tflite"));
+        for (precision, tolerance) in [(Precision::F32, 1e-5), (Precision::Int16, 3e-3)] {
+            let network =
+                Network::from_tflite(&file, Kernels::portable().with_precision(precision)).unwrap();
+            assert_matches_fixture(network, name, tolerance);
+        }
+    }
+}
