@@ -7,6 +7,7 @@ mod envelope;
 mod error;
 pub mod image;
 pub mod math;
+pub mod net;
 mod progress;
 
 pub use error::{Error, Result};
