@@ -1,7 +1,7 @@
 //! From an image to its features: the steps on which nothing is fitted.
 
 use super::samples::check_crop;
-use super::{Extraction, Samples};
+use super::{Extraction, Levels, Samples};
 use crate::describe::lbp::Lbp;
 use crate::error::{Result, ensure};
 use crate::image::{Image, Plane, Size};
@@ -171,8 +171,10 @@ impl Extractor {
             (Some(one), None) | (None, Some(one)) => one,
             (None, None) => {
                 let mut pixels = plane.into_values();
-                if self.settings.unit_length {
-                    vector::normalize(&mut pixels);
+                match self.settings.levels {
+                    Levels::Linear => {}
+                    Levels::SquareRoot => vector::map(&mut pixels, |level| (level * 255.0).sqrt()),
+                    Levels::UnitLength => vector::normalize(&mut pixels),
                 }
                 pixels
             }

@@ -27,7 +27,7 @@ mod subspace;
 pub use extractor::Extractor;
 pub use model::{FeatureSource, Match, Model};
 pub use options::{Features, Method, Options, Preset};
-pub use recipe::{Extraction, LbpSettings, Recipe, Reduction};
+pub use recipe::{Extraction, LbpSettings, Levels, Recipe, Reduction};
 pub use samples::{MAX_SAMPLES, Samples};
 pub use subspace::Subspace;
 

@@ -1,12 +1,13 @@
 //! A trained model: its samples as vectors, and the search among them.
 
-use super::{Extractor, Method, Options, Recipe, Samples, Subspace};
+use super::{Extractor, Method, Options, Recipe, Reduction, Samples, Subspace};
 use crate::classify::{Classifier, ClassifierOptions};
 use crate::error::{Result, ensure};
-use crate::math::{Distance, Matrix, PackedRows, vector};
+use crate::math::{Distance, Matrix, PackedRows, Pca, vector};
 use crate::{Image, OnProgress, Progress};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 use std::ops::Range;
 
 /// The most feature values in all the samples together: 1 GB while training.
@@ -80,22 +81,18 @@ impl Model {
             extractor,
         };
         model.append_labels(labels);
-        let mut originals = None;
-        if let Some(reduction) = &recipe.reduction {
-            check_values(count, length)?;
-            let mut rows = Matrix::with_capacity(count, length);
-            for sample in 0..count {
-                if sample % BATCH == 0 {
-                    progress(Progress { stage: "features", done: sample, total: count })?;
+        match &recipe.reduction {
+            None => model.append_vectors(count, features, progress)?,
+            Some(reduction) => {
+                let (subspace, vectors) = model.fit_subspace(reduction, features, progress)?;
+                model.vectors = PackedRows::new(subspace.components());
+                vectors.iter().for_each(|row| model.vectors.push(row));
+                if subspace.components() < 3 {
+                    model.distance = recipe.narrow_distance;
                 }
-                rows.push(features(sample, 0..1)?.row(0));
+                model.subspace = Some(subspace);
             }
-            let (subspace, scores) =
-                Subspace::fit(rows, &model.classes, model.labels.len(), reduction, progress)?;
-            model.vectors = PackedRows::new(subspace.components());
-            (model.subspace, originals) = (Some(subspace), Some(scores));
         }
-        model.append_vectors(count, features, originals.as_ref(), progress)?;
         model.fit_classifier()?;
         Ok(model)
     }
@@ -111,7 +108,7 @@ impl Model {
         let known = self.labels.len();
         self.append_labels(samples.labels());
         let added = self
-            .append_vectors(samples.len(), &features, None, progress)
+            .append_vectors(samples.len(), &features, progress)
             .and_then(|()| self.fit_classifier());
         if added.is_err() {
             self.labels.truncate(known);
@@ -223,39 +220,63 @@ impl Model {
         }
     }
 
-    /// `originals` are the vectors of each sample's first copy, where fitting has already found them.
+    /// PCA sees each sample once. LDA sees its copies too, and so learns to ignore how they differ.
+    fn fit_subspace(
+        &self,
+        reduction: &Reduction,
+        features: FeatureSource,
+        progress: OnProgress,
+    ) -> Result<(Subspace, Matrix)> {
+        let (count, copies, length) =
+            (self.samples(), self.extractor.copies(), self.extractor.length());
+        let keep = reduction.principal_components(count * copies, self.labels.len())?;
+        check_values(count, length)?;
+        let mut originals = Matrix::with_capacity(count, length);
+        in_batches("features", count, progress, |batch| {
+            batch
+                .into_iter()
+                .try_for_each(|sample| features(sample, 0..1).map(|row| originals.append(&row)))
+        })?;
+        let mut pca = Pca::fit(originals, keep, progress)?;
+        if copies > 1 {
+            pca = pca.rescored(|projection| {
+                check_values(count * copies, projection.basis().rows())?;
+                let mut scores = Matrix::with_capacity(count * copies, projection.basis().rows());
+                in_batches("samples", count, progress, |batch| {
+                    let mut rows = Matrix::with_capacity(batch.len() * copies, length);
+                    for sample in batch {
+                        rows.append(&features(sample, 0..copies)?);
+                    }
+                    scores.append(&projection.apply_to_rows(rows));
+                    Ok(())
+                })?;
+                Ok(scores)
+            })?;
+        }
+        let classes: Vec<u32> =
+            self.classes.iter().flat_map(|&class| repeat_n(class, copies)).collect();
+        Subspace::fit(pca, &classes, reduction)
+    }
+
     fn append_vectors(
         &mut self,
         count: usize,
         features: FeatureSource,
-        originals: Option<&Matrix>,
         progress: OnProgress,
     ) -> Result<()> {
-        let copies = usize::from(originals.is_some())..self.extractor.copies();
-        check_values(self.classes.len() * copies.end, self.vectors.columns())?;
-        let step = if self.subspace.is_some() { BATCH } else { 1 };
-        for first in (0..count).step_by(step) {
-            if first % BATCH == 0 {
-                progress(Progress { stage: "samples", done: first, total: count })?;
-            }
-            let batch = first..count.min(first + step);
-            let mut rows = Matrix::zeros(0, self.extractor.length());
-            for sample in batch.clone().filter(|_| !copies.is_empty()) {
-                rows.append(features(sample, copies.clone())?);
-            }
-            if let Some(subspace) = self.subspace.as_ref().filter(|_| !copies.is_empty()) {
-                rows = subspace.project_rows(rows);
-            }
-            let mut rows = rows.iter();
+        let copies = self.extractor.copies();
+        check_values(self.samples() * copies, self.vectors.columns())?;
+        in_batches("samples", count, progress, |batch| {
             for sample in batch {
-                let original = originals.map(|originals| originals.row(sample));
-                original
-                    .into_iter()
-                    .chain(rows.by_ref().take(copies.len()))
-                    .for_each(|row| self.vectors.push(row));
+                for row in features(sample, 0..copies)?.iter() {
+                    match &self.subspace {
+                        Some(subspace) => self.vectors.push(&subspace.project(row.to_vec())),
+                        None => self.vectors.push(row),
+                    }
+                }
             }
-        }
-        progress(Progress { stage: "samples", done: count, total: count })
+            Ok(())
+        })
     }
 
     fn fit_classifier(&mut self) -> Result<()> {
@@ -277,6 +298,19 @@ impl Model {
         }
         vector
     }
+}
+
+fn in_batches(
+    stage: &'static str,
+    total: usize,
+    progress: OnProgress,
+    mut work: impl FnMut(Range<usize>) -> Result<()>,
+) -> Result<()> {
+    for done in (0..total).step_by(BATCH) {
+        progress(Progress { stage, done, total })?;
+        work(done..total.min(done + BATCH))?;
+    }
+    progress(Progress { stage, done: total, total })
 }
 
 fn check_values(rows: usize, length: usize) -> Result<()> {

@@ -63,6 +63,8 @@ pub struct Options {
     pub size: Option<Size>,
     /// Replaces the method's own features: `"fisherfaces"` with `"lbp"` is LBP then Fisher.
     pub features: Option<Features>,
+    /// Whether to take the square root of each grey level or LBP bin.
+    pub square_root: Option<bool>,
     /// How a probe is compared with the samples.
     pub distance: Option<Distance>,
     /// Whether mirrored and shifted copies of each sample are matched too.
@@ -92,8 +94,6 @@ pub struct Options {
     pub bins: Option<Bins>,
     /// LBP: the number of cells across and down.
     pub grid: Option<[usize; 2]>,
-    /// LBP: whether to take the square root of each bin.
-    pub square_root: Option<bool>,
 
     /// HOG: its cells and bins.
     pub hog: Hog,

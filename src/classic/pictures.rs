@@ -1,6 +1,6 @@
 //! What a model sees, as pictures.
 
-use super::{Method, Model, Subspace};
+use super::{Levels, Method, Model, Subspace};
 use crate::error::{Error, Result, bail};
 use crate::image::{Image, Plane};
 
@@ -20,7 +20,11 @@ impl Model {
                 "Only Eigenfaces of pixels can redraw a face. Train \"eigenfaces\" without `features`."
             );
         };
-        Plane::new(self.require_subspace()?.reconstruct(coordinates)?, size.width).to_image()
+        let mut pixels = self.require_subspace()?.reconstruct(coordinates)?;
+        if self.extractor.settings().levels == Levels::SquareRoot {
+            pixels.iter_mut().for_each(|root| *root *= root.abs() / 255.0);
+        }
+        Plane::new(pixels, size.width).to_image()
     }
 
     /// Each pixel's LBP code as a grey level; of a longer code, the highest eight bits.

@@ -20,6 +20,8 @@ pub struct Recipe {
     pub reduction: Option<Reduction>,
     /// How vectors are compared.
     pub distance: Distance,
+    /// How they are compared in a subspace of one or two components, where an angle says little.
+    pub narrow_distance: Distance,
     /// What ranks the labels.
     pub classifier: ClassifierOptions,
 }
@@ -33,8 +35,8 @@ pub struct Extraction {
     pub size: Option<Size>,
     /// What is done about lighting.
     pub lighting: Lighting,
-    /// Whether pixels are scaled to unit length, which removes exposure.
-    pub unit_length: bool,
+    /// How grey levels become features, when they are the features.
+    pub levels: Levels,
     /// The LBP histograms.
     pub lbp: Option<LbpSettings>,
     /// The HOG histograms.
@@ -43,6 +45,17 @@ pub struct Extraction {
     pub mirror: bool,
     /// Each sample is also stored moved by this many pixels in four directions, unless it is 0.
     pub shift: u8,
+}
+
+/// How grey levels become features.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Levels {
+    /// As they are, 0 to 255.
+    Linear,
+    /// `√(255 x)`, still 0 to 255: bright skin and background count for less.
+    SquareRoot,
+    /// Scaled to unit length, which removes exposure.
+    UnitLength,
 }
 
 /// The settings of LBP histograms, as in [`Options`].
@@ -96,8 +109,15 @@ impl Recipe {
             }
             _ => Distance::Euclidean,
         });
-        let recipe =
-            Self { method, extraction, reduction, distance, classifier: options.classifier };
+        let narrow_distance = options.distance.unwrap_or(Distance::Euclidean);
+        let recipe = Self {
+            method,
+            extraction,
+            reduction,
+            distance,
+            narrow_distance,
+            classifier: options.classifier,
+        };
         recipe.check()?;
         Ok(recipe)
     }
@@ -118,23 +138,28 @@ fn extraction(method: Method, features: Features, options: &Options, shape: Size
     let tuned = options.preset == Preset::Tuned;
     let normalized = options.lighting == Lighting::Normalize;
     let is_pixels = features == Features::Pixels;
-    let (pixel_area, histogram_area) = (2_600.0, 10_400.0);
+    // Pixels match best when coarse, unless normalising has left only their fine detail.
+    let area = if is_pixels && !normalized { 950.0 } else { 10_400.0 };
     let size = options.size.or(match (tuned, method) {
-        (true, _) => Some(within(shape, if is_pixels { pixel_area } else { histogram_area })),
+        (true, _) => Some(within(shape, area)),
         (false, Method::Lbph) if !is_pixels => None,
         (false, _) => Some(shape),
     });
-    let augment = options.augment.unwrap_or(tuned);
+    // Fine detail differs between a face's two sides, and does not survive a shift.
+    let augment = options.augment.unwrap_or(tuned && !normalized);
     let lbp = || {
         let operator = options.operator.unwrap_or(Operator::Circular);
         let radius = if tuned && operator == Operator::Circular { 2.0 } else { 1.0 };
-        // A small image gets fewer cells, so that each has codes to count.
-        let cells = |length: usize| match (tuned, normalized) {
-            (false, _) => 8,
-            (true, false) => (length / 6).clamp(1, 5),
-            (true, true) => (length / 5).clamp(1, 16),
-        };
+        // Wide cells tolerate a turned head. A small image gets fewer, so that each has codes.
         let Size { width, height } = size.unwrap_or(shape);
+        let up_to = |[across, down]: [usize; 2]| {
+            [(width / 5).clamp(1, across), (height / 5).clamp(1, down)]
+        };
+        let grid = match (tuned, normalized) {
+            (false, _) => [8, 8],
+            (true, false) => up_to([3, 7]),
+            (true, true) => up_to([16, 16]),
+        };
         let for_counts =
             matches!(options.distance, Some(Distance::ChiSquare | Distance::Intersection));
         LbpSettings {
@@ -142,7 +167,7 @@ fn extraction(method: Method, features: Features, options: &Options, shape: Size
             radius: options.radius.unwrap_or(radius),
             neighbors: options.neighbors.unwrap_or(8),
             bins: options.bins.unwrap_or(if tuned { Bins::Uniform } else { Bins::Full }),
-            grid: options.grid.unwrap_or([cells(width), cells(height)]),
+            grid: options.grid.unwrap_or(grid),
             square_root: options.square_root.unwrap_or(tuned && !for_counts),
         }
     };
@@ -150,7 +175,11 @@ fn extraction(method: Method, features: Features, options: &Options, shape: Size
         shape: Some(shape),
         size,
         lighting: options.lighting,
-        unit_length: tuned && is_pixels && method == Method::Fisherfaces && !normalized,
+        levels: match (options.square_root, is_pixels && tuned && !normalized, method) {
+            (Some(true), ..) | (None, true, Method::Eigenfaces) => Levels::SquareRoot,
+            (_, true, Method::Fisherfaces) => Levels::UnitLength,
+            _ => Levels::Linear,
+        },
         lbp: matches!(features, Features::Lbp | Features::HogAndLbp).then(lbp),
         hog: matches!(features, Features::Hog | Features::HogAndLbp).then_some(options.hog),
         mirror: augment,
@@ -205,7 +234,7 @@ fn reduction(method: Method, options: &Options) -> Result<Option<Reduction>> {
             whiten: options.whiten.unwrap_or(tuned),
             shrinkage: shrinkage.or(Some(match (tuned, normalized) {
                 (false, _) => 0.0,
-                (true, false) => 0.5,
+                (true, false) => 0.2,
                 (true, true) => 5.0,
             })),
         }),

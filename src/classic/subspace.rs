@@ -1,7 +1,6 @@
 //! Eigenfaces and Fisherfaces: a projection fitted to the samples' features.
 
 use super::Reduction;
-use crate::OnProgress;
 use crate::error::{Result, ensure};
 use crate::math::{Keep, Lda, Matrix, Pca, Projection};
 use serde::{Deserialize, Serialize};
@@ -19,31 +18,40 @@ pub struct Subspace {
     pub total_variance: f32,
 }
 
+impl Reduction {
+    /// The principal components to find for `rows` vectors of `classes` labels.
+    pub(super) fn principal_components(&self, rows: usize, classes: usize) -> Result<Keep> {
+        let is_fisher = self.shrinkage.is_some();
+        ensure!(
+            !is_fisher || classes >= 2,
+            BadSamples,
+            "Fisherfaces learns what separates people, so it needs at least two labels and has one. Use \"lbph\", which works with one person."
+        );
+        Ok(match self.keep {
+            // N - C keeps the within-class scatter regular, but C - 1 are needed to part the classes.
+            Keep::Count(most) if is_fisher => {
+                Keep::Count(most.min((rows - classes).max(classes - 1)))
+            }
+            keep => keep,
+        })
+    }
+}
+
 impl Subspace {
-    /// Also returns where the samples lie in the subspace. `labels` number the `classes` from 0.
-    pub(super) fn fit(
-        features: Matrix,
-        labels: &[u32],
-        classes: usize,
-        reduction: &Reduction,
-        progress: OnProgress,
-    ) -> Result<(Self, Matrix)> {
+    /// Also returns the PCA's scores in the subspace. `classes` has one entry for each of their rows.
+    pub(super) fn fit(pca: Pca, classes: &[u32], reduction: &Reduction) -> Result<(Self, Matrix)> {
         let (subspace, mut scores) = match reduction.shrinkage {
-            None => Self::eigenfaces(features, reduction, progress)?,
+            None => Self::eigenfaces(pca, reduction)?,
             Some(shrinkage) => {
-                Self::fisherfaces(features, labels, classes, shrinkage, reduction, progress)?
+                let lda = Lda::fit(&pca.scores, classes, shrinkage, reduction.components)?;
+                Self::fisherfaces(pca, lda, reduction.whiten)
             }
         };
         scores.iter_mut().for_each(|row| subspace.amplify(row));
         Ok((subspace, scores))
     }
 
-    fn eigenfaces(
-        features: Matrix,
-        reduction: &Reduction,
-        progress: OnProgress,
-    ) -> Result<(Self, Matrix)> {
-        let pca = Pca::fit(features, reduction.keep, progress)?;
+    fn eigenfaces(pca: Pca, reduction: &Reduction) -> Result<(Self, Matrix)> {
         let (first, found) = (reduction.drop, pca.variances.len());
         ensure!(
             first < found,
@@ -62,36 +70,14 @@ impl Subspace {
         Ok((Self { projection, gains, eigenvalues, total_variance }, scores))
     }
 
-    fn fisherfaces(
-        features: Matrix,
-        labels: &[u32],
-        classes: usize,
-        shrinkage: f32,
-        reduction: &Reduction,
-        progress: OnProgress,
-    ) -> Result<(Self, Matrix)> {
-        ensure!(
-            classes >= 2,
-            BadSamples,
-            "Fisherfaces learns what separates people, so it needs at least two labels and has one. Use \"lbph\", which works with one person."
-        );
-        // N - C keeps the within-class scatter regular, but C - 1 are needed to separate the classes.
-        let keep = match reduction.keep {
-            Keep::Count(most) => Keep::Count(most.min((labels.len() - classes).max(classes - 1))),
-            share => share,
-        };
-        let pca = Pca::fit(features, keep, progress)?;
-        let lda = Lda::fit(&pca.scores, labels, shrinkage, reduction.components)?;
+    fn fisherfaces(pca: Pca, lda: Lda, whiten: bool) -> (Self, Matrix) {
         let mut scores = lda.axes.times_transposed(&pca.scores);
         let total_variance = pca.total_variance;
         let mut projection = pca.then(&lda.axes);
         let lengths = projection.normalize();
         scores.scale_rows(lengths.iter().map(|length| length.recip()));
-        let gains = if reduction.whiten { lengths } else { vec![1.0; lengths.len()] };
-        Ok((
-            Self { projection, gains, eigenvalues: lda.ratios, total_variance },
-            scores.transposed(),
-        ))
+        let gains = if whiten { lengths } else { vec![1.0; lengths.len()] };
+        (Self { projection, gains, eigenvalues: lda.ratios, total_variance }, scores.transposed())
     }
 
     /// The number of components.
@@ -109,12 +95,6 @@ impl Subspace {
     pub(super) fn project(&self, features: Vec<f32>) -> Vec<f32> {
         let mut coordinates = self.projection.apply(features);
         self.amplify(&mut coordinates);
-        coordinates
-    }
-
-    pub(super) fn project_rows(&self, features: Matrix) -> Matrix {
-        let mut coordinates = self.projection.apply_to_rows(features);
-        coordinates.iter_mut().for_each(|row| self.amplify(row));
         coordinates
     }
 

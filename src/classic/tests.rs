@@ -107,7 +107,7 @@ fn fisherfaces_copes_with_few_or_repeated_samples() {
         let model = train(Method::Fisherfaces, set, &options).unwrap();
         for (image, label) in set.images().iter().zip(set.labels()) {
             let ranked = model.nearest(image, 9).unwrap();
-            assert_eq!(&ranked[0].label, label);
+            assert_eq!(&ranked[0].label, label, "{ranked:?}");
             assert!(ranked.iter().all(|found| found.distance.is_finite()));
         }
     }

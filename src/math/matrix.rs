@@ -105,13 +105,9 @@ impl Matrix {
     }
 
     /// Appends the rows of a matrix with as many columns.
-    pub fn append(&mut self, other: Self) {
+    pub fn append(&mut self, other: &Self) {
         assert_eq!(other.columns, self.columns);
-        if self.values.capacity() == 0 {
-            self.values = other.values;
-        } else {
-            self.values.extend_from_slice(&other.values);
-        }
+        self.values.extend_from_slice(&other.values);
     }
 
     /// Keeps the rows in `range`.

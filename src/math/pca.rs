@@ -42,6 +42,12 @@ struct Axes {
     rows: Option<Matrix>,
 }
 
+impl Axes {
+    fn multiplied_out(self) -> Matrix {
+        self.rows.map(|rows| self.weights.times(&rows)).unwrap_or(self.weights)
+    }
+}
+
 /// The leading singular triplets of a centred `samples x features` matrix.
 struct Decomposition {
     /// Squared singular values.
@@ -98,10 +104,17 @@ impl Pca {
         })
     }
 
+    /// Replaces the scores with those that `score` finds through the projection, such as of more samples.
+    pub fn rescored(mut self, score: impl FnOnce(&Projection) -> Result<Matrix>) -> Result<Self> {
+        let projection = Projection::new(self.mean, self.axes.multiplied_out());
+        self.scores = score(&projection)?;
+        let (mean, weights) = projection.into_parts();
+        Ok(Self { mean, axes: Axes { weights, rows: None }, ..self })
+    }
+
     /// The projection onto the components, whose rows are orthonormal.
     pub fn into_projection(self) -> Projection {
-        let Axes { weights, rows } = self.axes;
-        Projection::new(self.mean, rows.map(|rows| weights.times(&rows)).unwrap_or(weights))
+        Projection::new(self.mean, self.axes.multiplied_out())
     }
 
     /// The projection onto the components followed by `mix`, which is `outputs x components`.

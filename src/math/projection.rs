@@ -29,6 +29,11 @@ impl Projection {
         &self.basis
     }
 
+    /// The mean and the basis.
+    pub fn into_parts(self) -> (Vec<f32>, Matrix) {
+        (self.mean, self.basis)
+    }
+
     /// Keeps the outputs in `range`.
     pub fn keep_outputs(&mut self, range: std::ops::Range<usize>) {
         self.basis.keep_rows(range);
