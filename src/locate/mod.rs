@@ -1,0 +1,112 @@
+//! Finds faces and their landmarks: BlazeFace proposes, and Face Mesh confirms and refines.
+
+mod detector;
+mod face;
+mod mesh;
+mod pose;
+mod quality;
+mod region;
+mod search;
+mod template;
+mod track;
+mod views;
+
+pub use face::{BoundingBox, Detection, Face, Keypoints};
+pub use mesh::MESH_POINTS;
+pub use pose::Pose;
+pub use quality::{Flaw, Quality};
+pub use template::Template;
+pub use track::Tracker;
+
+use crate::Image;
+use crate::error::{Result, ensure};
+use crate::net::{Infer, Kernels, Network};
+use detector::{Detector, Range};
+use mesh::Mesher;
+use search::Search;
+use views::Plan;
+
+/// The smallest face looked for in a photo by default, as a share of its long side.
+pub const PHOTO_MIN_FACE: f32 = 0.05;
+/// The same for video. From here up, the full-range model is never needed.
+pub const VIDEO_MIN_FACE: f32 = 0.15;
+
+/// Refuses a `min_face` that is not a share of the image.
+pub fn check_min_face(min_face: f32) -> Result<()> {
+    ensure!(
+        min_face > 0.0 && min_face <= 1.0,
+        BadOption,
+        "minFace is {min_face}. Give a share of the image's long side, above 0 and at most 1, such as 0.2."
+    );
+    Ok(())
+}
+
+/// The detectors and the mesh, with their working memory. It keeps nothing between calls.
+pub struct Locator {
+    short_range: Detector,
+    full_range: Option<Detector>,
+    mesher: Mesher,
+    kernels: Kernels,
+}
+
+impl Locator {
+    /// Loads the TFLite files of short-range BlazeFace and Face Mesh.
+    pub fn new(short_range: &[u8], mesh: &[u8], kernels: Kernels) -> Result<Self> {
+        let short_range = Detector::load(short_range, Range::Short, kernels)?;
+        Ok(Self { short_range, full_range: None, mesher: Mesher::load(mesh, kernels)?, kernels })
+    }
+
+    /// Whether this search needs [`add_full_range`](Self::add_full_range) to be called first.
+    pub fn lacks_full_range(&self, width: usize, height: usize, min_face: f32) -> bool {
+        self.full_range.is_none() && Plan::new(width, height, min_face).needs_full_range()
+    }
+
+    /// Loads the TFLite file of full-range BlazeFace, which finds small faces.
+    pub fn add_full_range(&mut self, file: &[u8]) -> Result<()> {
+        self.full_range = Some(Detector::load(file, Range::Full, self.kernels)?);
+        Ok(())
+    }
+
+    /// The faces of at least about `min_face` of the image's long side, largest first.
+    pub fn find(&mut self, image: &Image, min_face: f32) -> Result<Vec<Face>> {
+        let mut search = self.search(image, min_face)?;
+        search.look_everywhere();
+        Ok(search.into_faces())
+    }
+
+    /// As [`find`](Self::find) for a frame of a video, starting from where `tracker` last saw
+    /// faces. `time` is the frame's place in the video, in milliseconds.
+    pub fn follow(
+        &mut self,
+        image: &Image,
+        min_face: f32,
+        tracker: &mut Tracker,
+        time: f64,
+    ) -> Result<Vec<Face>> {
+        Ok(tracker.follow(self.search(image, min_face)?, time))
+    }
+
+    fn search<'a>(&'a mut self, image: &'a Image, min_face: f32) -> Result<Search<'a>> {
+        check_min_face(min_face)?;
+        ensure!(
+            !self.lacks_full_range(image.width(), image.height(), min_face),
+            BadModel,
+            "A minFace of {min_face} needs the full-range detector. Add it, or use {VIDEO_MIN_FACE} or more."
+        );
+        Ok(Search::new(self, image, Plan::new(image.width(), image.height(), min_face)))
+    }
+}
+
+/// Loads a network, and refuses one whose input and outputs are not those of `name`.
+fn load_network(
+    file: &[u8],
+    kernels: Kernels,
+    name: &str,
+    side: usize,
+    outputs: [usize; 2],
+) -> Result<Box<dyn Infer>> {
+    let mut network = Network::from_tflite(file, kernels)?;
+    let fits = network.input().len() == 3 * side * side && network.output_lengths() == outputs;
+    ensure!(fits, BadModel, "The file holds another network than {name}.");
+    Ok(Box::new(network))
+}
