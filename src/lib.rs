@@ -6,6 +6,7 @@ pub mod describe;
 mod envelope;
 mod error;
 pub mod image;
+pub mod locate;
 pub mod math;
 pub mod net;
 mod progress;
