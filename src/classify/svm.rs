@@ -7,6 +7,7 @@ use super::options::{ClassifierOptions, SvmKernel};
 use super::smo;
 use crate::error::{Result, ensure};
 use crate::math::Matrix;
+use crate::math::vector::{self, dot};
 
 /// The kernel matrix of this many samples takes 576 MB.
 const MAX_SAMPLES: usize = 12_000;
@@ -43,7 +44,7 @@ impl Svm {
             "an SVM takes at most {MAX_SAMPLES} samples, not {count}; use the nearest classifier"
         );
         let (samples, mean, scale) = standardise(features);
-        let mut kernel = samples.times_transposed(&samples);
+        let mut kernel = samples.gram();
         if options.kernel == SvmKernel::Rbf {
             let squares: Vec<f32> = (0..count).map(|i| kernel.row(i)[i]).collect();
             for (row, own) in kernel.iter_mut().zip(&squares) {
@@ -93,7 +94,9 @@ impl Svm {
             let similarity = |row| gaussian(*gamma, own + dot(row, row) - 2.0 * dot(row, &input));
             input = support.iter().map(similarity).collect();
         }
-        self.weights.iter().zip(&self.biases).map(|(row, bias)| dot(row, &input) + bias).collect()
+        let mut scores = self.weights.times_vector(&input);
+        vector::add_scaled(&mut scores, 1.0, &self.biases);
+        scores
     }
 }
 
@@ -103,22 +106,10 @@ fn gaussian(gamma: f32, squared_distance: f32) -> f32 {
 
 /// Centres the rows and scales them to a mean squared length of 1. Also gives the mean and scale.
 fn standardise(features: &Matrix) -> (Matrix, Vec<f32>, f32) {
-    let count = features.rows() as f32;
-    let mut mean = vec![0.0; features.columns()];
-    for row in features.iter() {
-        mean.iter_mut().zip(row).for_each(|(mean, value)| *mean += value / count);
-    }
     let mut samples = features.clone();
-    let mut variance = 0.0;
-    for row in samples.iter_mut() {
-        row.iter_mut().zip(&mean).for_each(|(value, mean)| *value -= mean);
-        variance += dot(row, row) / count;
-    }
+    let mean = samples.center();
+    let variance = samples.iter().map(|row| dot(row, row)).sum::<f32>() / samples.rows() as f32;
     let scale = if variance.is_normal() { variance.sqrt().recip() } else { 1.0 };
-    samples.iter_mut().flatten().for_each(|value| *value *= scale);
+    samples.iter_mut().for_each(|row| vector::scale(row, scale));
     (samples, mean, scale)
-}
-
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
