@@ -1,0 +1,4 @@
+import { serve } from "../channel/serve.js";
+import { OpenCvEngine } from "./engine.js";
+
+serve(OpenCvEngine);

@@ -1,0 +1,152 @@
+//! The tree that OpenCV's `FileStorage` keeps, whichever syntax it came in.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::error::{Error, Result};
+
+/// Model files nest five deep and have five nodes a sample. These bound the stack and the memory.
+pub const MAX_DEPTH: usize = 16;
+pub const MAX_NODES: usize = 2_000_000;
+
+/// Long runs of numbers stay as text in the file's own buffer until they are asked for.
+#[derive(Debug, PartialEq)]
+pub enum Node<'a> {
+    Text(Cow<'a, str>),
+    Base64(&'a str),
+    /// A map, or a list, whose keys mean nothing.
+    Parent(Vec<(&'a str, Node<'a>)>),
+}
+
+/// The error for a file that cannot be read.
+pub fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::BadModel(format!(
+        "This is not a whole OpenCV face model: {cause}. Save it again with the recognizer's write()."
+    ))
+}
+
+impl<'a> Node<'a> {
+    pub fn children(&self) -> &[(&'a str, Node<'a>)] {
+        match self {
+            Self::Parent(children) => children,
+            _ => &[],
+        }
+    }
+
+    pub fn find(&self, key: &str) -> Option<&Self> {
+        self.children().iter().find(|child| child.0 == key).map(|child| &child.1)
+    }
+
+    pub fn get(&self, key: &str) -> Result<&Self> {
+        self.find(key).ok_or_else(|| damaged(format_args!("`{key}` is missing")))
+    }
+
+    pub fn text(&self, key: &str) -> Result<&str> {
+        match self.get(key)? {
+            Self::Text(text) => Ok(text),
+            _ => Err(damaged(format_args!("`{key}` is not a single value"))),
+        }
+    }
+
+    pub fn number<T: FromStr>(&self, key: &str) -> Result<T> {
+        let text = self.text(key)?;
+        text.parse().map_err(|_| damaged(format_args!("`{key}` cannot be {text:.40}")))
+    }
+
+    /// Appends this matrix's values, row by row, and gives its rows and columns.
+    pub fn append_matrix<T: Element>(&self, values: &mut Vec<T>) -> Result<(usize, usize)> {
+        // OpenCV 5 gives a one-dimensional array `sizes` in place of `rows` and `cols`.
+        let (rows, columns): (usize, usize) = match self.find("sizes") {
+            Some(_) => (self.number("sizes")?, 1),
+            None => (self.number("rows")?, self.number("cols")?),
+        };
+        let before = values.len();
+        match self.get("data")? {
+            Self::Text(text) => append_text(text, values)?,
+            Self::Base64(text) => append_base64(text, values)?,
+            Self::Parent(_) => return Err(damaged("a matrix's `data` is not a list of numbers")),
+        }
+        let found = values.len() - before;
+        if rows.checked_mul(columns) != Some(found) {
+            return Err(damaged(format_args!("a {rows}x{columns} matrix has {found} values")));
+        }
+        Ok((rows, columns))
+    }
+
+    pub fn values<T: Element>(&self) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        self.append_matrix(&mut values)?;
+        Ok(values)
+    }
+}
+
+/// What a matrix is read as. Both refuse NaN and infinity.
+pub trait Element: Sized {
+    fn from_text(text: &str) -> Option<Self>;
+    fn from_f64(value: f64) -> Option<Self>;
+}
+
+impl Element for f32 {
+    fn from_text(text: &str) -> Option<Self> {
+        // Most of a histogram is zero.
+        if text == "0." { Some(0.0) } else { text.parse().ok().filter(|x: &f32| x.is_finite()) }
+    }
+
+    fn from_f64(value: f64) -> Option<Self> {
+        Some(value as f32).filter(|x| x.is_finite())
+    }
+}
+
+impl Element for i32 {
+    fn from_text(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+
+    fn from_f64(value: f64) -> Option<Self> {
+        Some(value as i32).filter(|&whole| f64::from(whole) == value)
+    }
+}
+
+fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
+    values
+        .try_reserve(1)
+        .map_err(|_| Error::TooLarge("The model does not fit in memory.".into()))?;
+    values.push(value);
+    Ok(())
+}
+
+fn append_text<T: Element>(text: &str, values: &mut Vec<T>) -> Result<()> {
+    let is_gap = |byte: &u8| *byte <= b' ' || *byte == b',';
+    let mut rest = text;
+    while let Some(start) = rest.as_bytes().iter().position(|byte| !is_gap(byte)) {
+        let tail = &rest[start..];
+        let word;
+        (word, rest) = tail.split_at(tail.as_bytes().iter().position(is_gap).unwrap_or(tail.len()));
+        let value = T::from_text(word);
+        push(values, value.ok_or_else(|| damaged(format_args!("a matrix holds {word:.40}")))?)?;
+    }
+    Ok(())
+}
+
+/// The bytes are a 24-byte header naming the type, such as `1f`, then little-endian values.
+fn append_base64<T: Element>(text: &str, values: &mut Vec<T>) -> Result<()> {
+    let compact: String = text.split_ascii_whitespace().collect();
+    let bytes = BASE64_STANDARD.decode(compact).map_err(damaged)?;
+    let (header, body) = bytes.split_at_checked(24).unwrap_or_default();
+    let mut add = |value: f64| {
+        let element = T::from_f64(value);
+        push(values, element.ok_or_else(|| damaged(format_args!("a matrix holds {value}")))?)
+    };
+    match header.trim_ascii().last() {
+        Some(b'd') => body.as_chunks().0.iter().try_for_each(|&b| add(f64::from_le_bytes(b))),
+        Some(b'f') => {
+            body.as_chunks().0.iter().try_for_each(|&b| add(f32::from_le_bytes(b).into()))
+        }
+        Some(b'i') => {
+            body.as_chunks().0.iter().try_for_each(|&b| add(i32::from_le_bytes(b).into()))
+        }
+        _ => Err(damaged("a Base64 matrix is of an unknown type")),
+    }
+}
