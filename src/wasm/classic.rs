@@ -2,6 +2,7 @@
 #![no_main]
 
 mod convert;
+mod evaluation;
 mod input;
 
 use convert::{Result, from_js, options_from_js, progress_to, to_js};

@@ -1,11 +1,13 @@
 // Holds the models of `ownface/classic` in one wasm instance, and feeds them pixels.
 import { movable } from "../channel/transfer.js";
 import { naming, OwnfaceError } from "../error.js";
+import { type Job, runEvaluation } from "../evaluate/run.js";
+import type { Evaluation } from "../evaluate/types.js";
 import glue, { type Wasm } from "../generated/classic.js";
 import { type Captured, type Pixels, type RawImage, toPixels } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import { instantiate } from "../wasm.js";
-import type { CapturedSample } from "./samples.js";
+import { type CapturedSample, maxSideFor } from "./samples.js";
 
 /** The mean face and the eigenfaces or fisherfaces. With pixels for features, each is a picture of the model's `size`. */
 export interface Basis {
@@ -17,9 +19,6 @@ export interface Basis {
   /** The variance in all directions, of which each eigenface explains a share. */
   totalVariance: number;
 }
-
-/** A photo is halved to this on its way in. The tuned preset works at a fifth of it or less. */
-const TUNED_MAX_SIDE = 1024;
 
 export class ClassicEngine {
   #wasm!: ReturnType<typeof glue>;
@@ -42,9 +41,12 @@ export class ClassicEngine {
   }
 
   async train(method: Wasm.Method, samples: CapturedSample[], options: Wasm.Options) {
-    const maxSide = options.preset === "opencv" || options.size ? undefined : TUNED_MAX_SIDE;
     const train = (read: Wasm.Samples) => this.#wasm.Model.train(method, read, options, this.#report);
-    return this.#keep(await this.#withSamples(samples, maxSide, train));
+    return this.#keep(await this.#withSamples(samples, maxSideFor(options), train));
+  }
+
+  evaluate(job: Job): Promise<Evaluation> {
+    return runEvaluation(this.#wasm, job, (image, maxSide) => this.#pixels(image, maxSide), this.#report);
   }
 
   load(bytes: Uint8Array) {

@@ -1,4 +1,5 @@
 import { naming } from "../error.js";
+import type { Wasm } from "../generated/classic.js";
 import { type Captured, capture, type ImageInput } from "../input/index.js";
 import { expect } from "../run-options.js";
 
@@ -12,6 +13,10 @@ export interface CapturedSample {
   label: string;
   image: Captured;
 }
+
+/** A photo is halved to this on its way in. The tuned preset works at a fifth of it or less. */
+export const maxSideFor = ({ preset, size }: Wasm.Options): number | undefined =>
+  preset === "opencv" || size ? undefined : 1024;
 
 /** Takes hold of every image before returning. An error names the sample at fault. */
 export async function captureSamples(samples: Iterable<Sample>): Promise<CapturedSample[]> {

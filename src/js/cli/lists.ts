@@ -1,0 +1,121 @@
+// Lists of images and of pairs, as OpenCV's tutorials, spreadsheets and LFW write them.
+import { existsSync } from "node:fs";
+import { basename, dirname, extname, resolve } from "node:path";
+import { dsvFormat } from "d3-dsv";
+import { OwnfaceError } from "../error.js";
+import { isFolder, readBytes } from "./files.js";
+
+interface Row {
+  /** From 1, as a spreadsheet numbers it. */
+  number: number;
+  cells: string[];
+}
+
+const LABEL_HEADINGS = [/^labels?$/i, /^(person|subject|class|identity)/i, /^name$/i, /^id$/i];
+
+const badList = (list: string, problem: string, row?: Row) =>
+  new OwnfaceError("bad-samples", `${list}${row ? `, row ${row.number}` : ""}: ${problem}`);
+
+const most = <T>(choices: T[], score: (choice: T) => number): T | undefined =>
+  choices.map((choice) => ({ choice, score: score(choice) })).sort((a, b) => b.score - a.score)[0]?.choice;
+
+/** The rows that are not empty, split at whichever separator gives the most rows that `isSound` accepts. */
+async function readRows(list: string, isSound: (cells: string[]) => boolean): Promise<Row[]> {
+  const bytes = await readBytes(list);
+  let text: string;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw badList(list, 'this is not UTF-8 text. Give a folder, or save the list as "CSV UTF-8".');
+  }
+  const readings = [";", "\t", ",", "|", " "].map((separator) =>
+    dsvFormat(separator)
+      .parseRows(text, (cells, index) => ({ number: index + 1, cells: cells.map((cell) => cell.trim().normalize()) }))
+      .filter(({ cells }) => cells.some(Boolean) && !cells[0]?.startsWith("# ")),
+  );
+  return most(readings, (rows) => rows.slice(0, 200).filter(({ cells }) => isSound(cells)).length) ?? [];
+}
+
+/** The file that a cell names, from the list's folder or else from the working one. */
+function findFile(list: string, cell = ""): string | undefined {
+  const spellings = [cell, cell.replaceAll("\\", "/")].flatMap((path) => [path, path.normalize("NFD")]);
+  const paths = [dirname(list), "."].flatMap((folder) => spellings.map((path) => resolve(folder, path)));
+  return paths.find((path) => existsSync(path) && !isFolder(path));
+}
+
+/** Reads a list with a path and a label in each row. A file that is missing keeps its place, to be named later. */
+export async function readSampleList(list: string): Promise<{ path: string; label: string }[]> {
+  const hasFile = (cells: string[]) => cells.some((cell) => findFile(list, cell));
+  const rows = await readRows(list, (cells) => cells.filter(Boolean).length > 1 && hasFile(cells));
+  const first = rows.find(({ cells }) => hasFile(cells));
+  if (!first) {
+    const example = rows.length ? `, such as "${rows.at(-1)?.cells.join(";").slice(0, 200)}",` : "";
+    throw badList(
+      list,
+      `no row${example} names a file that exists. Write path;label, with paths from the list's folder.`,
+    );
+  }
+  const pathColumn = first.cells.findIndex((cell) => findFile(list, cell));
+
+  // Above the first file, a row is a title or a header unless it looks like a path itself.
+  const looksLikePath = ({ cells }: Row) =>
+    cells.filter(Boolean).length > 1 && /^\S*[\\/]\S|\.\w{2,}$/.test(cells[pathColumn] ?? "");
+  const start = rows.findIndex((row) => row === first || looksLikePath(row));
+  const header = rows[start - 1]?.cells ?? [];
+  const body = rows.slice(start).filter(({ cells }) => cells.join() !== header.join());
+
+  const filled = new Set(body.flatMap(({ cells }) => cells.flatMap((cell, column) => (cell ? column : []))));
+  const others = [...filled].filter((column) => column !== pathColumn);
+  const named = LABEL_HEADINGS.flatMap((heading) => others.filter((column) => heading.test(header[column] ?? "")));
+  const labelColumn = others.length === 1 ? others[0] : named[0];
+  if (labelColumn === undefined) {
+    const problem = others.length
+      ? 'there are more than two columns. Add a header row that calls one "label", and quote any name that holds the separator.'
+      : "there is no label. Write path;label.";
+    throw badList(
+      list,
+      problem,
+      body.find(({ cells }) => cells.filter(Boolean).length !== 2),
+    );
+  }
+
+  return body.map((row) => {
+    const [path, label] = [row.cells[pathColumn], row.cells[labelColumn]];
+    if (!path || !label)
+      throw badList(list, `the ${path ? "label" : "path"} is empty. Fill it in or remove the row.`, row);
+    if (others.length > 1 && row.cells.slice(header.length).some(Boolean)) {
+      throw badList(list, "it has more cells than the header. Quote any name that holds the separator.", row);
+    }
+    return { path: findFile(list, path) ?? resolve(dirname(list), path.replaceAll("\\", "/")), label };
+  });
+}
+
+/**
+ * Reads pairs as positions in `paths`. A row has two paths, or is in LFW's form: `name 1 2` for one
+ * person, `name 1 other 2` for two. Further cells are ignored, since the labels say who is who.
+ */
+export async function readPairList(list: string, paths: string[], folder: string): Promise<[number, number][]> {
+  const byPath = new Map(paths.map((path, index) => [resolve(path).normalize(), index]));
+  const byStem = new Map(paths.map((path, index) => [basename(path, extname(path)).normalize(), index]));
+  const fromPath = (cell: string) =>
+    [folder, dirname(list), "."]
+      .map((from) => byPath.get(resolve(from, cell.replaceAll("\\", "/")).normalize()))
+      .find((index) => index !== undefined);
+  const fromLfw = (name = "", number = "") => byStem.get(`${name}_${number.padStart(4, "0")}`);
+  const pairIn = (row: string[]): [number, number] | undefined => {
+    const [a = "", b = "", c, d] = row.filter(Boolean);
+    const first = fromPath(a) ?? fromLfw(a, b);
+    const second = fromPath(b) ?? (d === undefined ? fromLfw(a, c) : fromLfw(c, d));
+    return first === undefined || second === undefined ? undefined : [first, second];
+  };
+
+  const rows = await readRows(list, (cells) => pairIn(cells) !== undefined);
+  // LFW's lists start with a count, and a spreadsheet's with a header.
+  const isHeading = ({ cells }: Row) => !pairIn(cells) && !cells.some((cell) => /[\\/.]/.test(cell));
+  const body = rows[0] && isHeading(rows[0]) && !/^\d+$/.test(rows[0].cells[2] ?? "") ? rows.slice(1) : rows;
+  return body.map((row) => {
+    const pair = pairIn(row.cells);
+    if (!pair) throw badList(list, `"${row.cells.join(" ").slice(0, 200)}" does not name two images of the set.`, row);
+    return pair;
+  });
+}

@@ -1,0 +1,7 @@
+// `ownface/report`: from a folder's paths to labelled samples, and from an evaluation to a table,
+// plots and CSV. It loads no WebAssembly.
+export { type Cell, confusionCsv, resultsCsv, toCsv } from "./report/csv.js";
+export { type LabelledFile, type LabelledFiles, labelFiles } from "./report/folder.js";
+export { reportHtml } from "./report/page.js";
+export { type Plot, plots } from "./report/plots.js";
+export { summary, TABLE_KEY, type Table, table } from "./report/table.js";
