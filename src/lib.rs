@@ -5,10 +5,12 @@ pub mod classify;
 pub mod describe;
 mod envelope;
 mod error;
+pub mod evaluate;
 pub mod image;
 pub mod locate;
 pub mod math;
 pub mod net;
+pub mod opencv;
 mod progress;
 
 pub use error::{Error, Result};
