@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::file::{ModelFile, Space, Subspace};
 use super::import::check_length;
 use super::writer::Format;
-use crate::classic::{Method, Model};
+use crate::classic::{Levels, Method, Model};
 use crate::describe::lbp::{Bins, Operator};
 use crate::error::{Result, bail, ensure};
 use crate::image::Lighting;
@@ -71,7 +71,8 @@ fn unknown_to_opencv(model: &Model) -> Option<&'static str> {
     let differences = [
         (settings.hog.is_some(), "HOG"),
         (settings.lbp.is_some() == model.subspace().is_some(), "other `features`"),
-        (settings.lighting != Lighting::default() || settings.unit_length, "normalised lighting"),
+        (settings.lighting != Lighting::None, "`lighting`"),
+        (settings.lbp.is_none() && settings.levels != Levels::Linear, "rescaled grey levels"),
         (settings.size.is_some() && settings.size != settings.shape, "resized images"),
         (is_other_lbp, "another kind of LBP"),
         (model.distance != distance, "another `distance`"),
