@@ -18,9 +18,9 @@ export const readBytes = (path: string): Promise<Uint8Array<ArrayBuffer>> =>
 
 /** Replaces a file in one step, after its content has reached the disk: a crash leaves the old or the new. */
 export async function writeAtomically(path: string, content: string | Uint8Array, mode?: number): Promise<void> {
-  const { default: write } = await import("write-file-atomic");
+  const { writeFile } = await import("atomically");
   const bytes = typeof content === "string" ? content : Buffer.from(content.buffer, content.byteOffset, content.length);
-  await onFile("write", path, () => write(path, bytes, { mode }));
+  await onFile("write", path, () => writeFile(path, bytes, { mode }));
 }
 
 export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
