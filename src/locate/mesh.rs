@@ -16,7 +16,7 @@ const CONTEXT: f32 = 1.5;
 const SETTLED: f32 = 0.07;
 const MAX_PASSES: usize = 3;
 /// Below this logit the points are noise, and another pass would not find a face.
-const HOPELESS: f32 = -4.0;
+pub(super) const HOPELESS: f32 = -4.0;
 /// The outer corners of the eyes; the first is on the left of an upright image.
 pub(super) const EYE_LINE: [usize; 2] = [33, 263];
 

@@ -7,7 +7,7 @@ use crate::Image;
 
 const MIN_SIZE: f32 = 64.0;
 const MIN_SHARPNESS: f32 = 0.25;
-const MIN_EXPOSURE: f32 = 0.18;
+const MIN_EXPOSURE: f32 = 0.15;
 const MAX_EXPOSURE: f32 = 0.88;
 /// The cosine of about 30 degrees.
 const MIN_FRONTAL: f32 = 0.86;

@@ -3,14 +3,17 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::detector::{Candidate, Range, sigmoid};
-use super::mesh::Mesh;
+use super::mesh::{HOPELESS, Mesh};
 use super::region::Region;
-use super::views::{Plan, View};
+use super::views::{MIN_FACE_PIXELS, Plan, View};
 use super::{Face, Locator};
 use crate::Image;
 
-/// From this mesh logit up, a face needs no second opinion.
-const CLEAR: f32 = 10.0;
+/// From this mesh logit up, a face needs no second opinion. One seen upside down stays below it.
+const CLEAR: f32 = 13.0;
+/// The evidence that an ordinary face needs from both networks together, in mesh logits.
+const LIKELY: f32 = 5.0;
+const DETECTOR_WEIGHT: f32 = 4.0;
 /// A closer look shows the detector this many times the face's side.
 const CLOSE_UP: f32 = 2.5;
 /// A face turned by more than this many radians is worth another look, the other way up.
@@ -116,28 +119,26 @@ impl<'a> Search<'a> {
 
     /// Both networks must agree. Where one is unsure, the detector gets a closer look.
     fn confirm(&mut self, candidate: Candidate) -> Option<Found> {
-        let mesh = self.locator.mesher.fit(self.image, candidate.region);
+        let mut mesh = self.locator.mesher.fit(self.image, candidate.region);
         if mesh.logit >= CLEAR && candidate.logit > 0.0 {
             return Some(Found { mesh, score: sigmoid(candidate.logit) });
         }
-        if mesh.logit < -4.0 && candidate.logit < 0.0 {
+        if mesh.logit < HOPELESS && candidate.logit < 0.0 {
             return None;
         }
         let place = if mesh.logit > 0.0 { mesh.region } else { candidate.region };
         let close_up = View { range: Range::Short, region: place.grown(CLOSE_UP) };
-        let closer =
-            self.detect(&close_up).into_iter().find(|it| it.region.is_same_face(&place))?;
-        if closer.logit < 0.0 {
-            return None;
-        }
-        let mesh = if mesh.logit >= CLEAR {
-            mesh
-        } else {
+        let is_here = |closer: &Candidate| closer.logit > 0.0 && closer.region.is_same_face(&place);
+        let closer = self.detect(&close_up).into_iter().find(is_here)?;
+        if mesh.logit < CLEAR {
             let again = self.locator.mesher.fit(self.image, closer.region);
-            if again.logit > mesh.logit { again } else { mesh }
-        };
-        (mesh.logit > 0.0)
-            .then(|| Found { mesh, score: sigmoid(closer.logit.max(candidate.logit)) })
+            mesh = if again.logit > mesh.logit { again } else { mesh };
+        }
+        // Things that only look like faces are mostly tiny or turned, and real faces seldom are.
+        let is_usual = mesh.region.angle.abs() < SIDEWAYS && mesh.region.side >= MIN_FACE_PIXELS;
+        let evidence = mesh.logit + DETECTOR_WEIGHT * closer.logit;
+        let is_face = mesh.logit > 0.0 && evidence >= if is_usual { LIKELY } else { CLEAR };
+        is_face.then(|| Found { mesh, score: sigmoid(closer.logit.max(candidate.logit)) })
     }
 
     /// Of two meshes on one face, the clearer stays.

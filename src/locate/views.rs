@@ -12,7 +12,7 @@ use crate::image::Point;
 const SHORT_REACH: f32 = 0.2;
 const FULL_REACH: f32 = 1.0 / 12.0;
 /// A face of fewer pixels cannot be recognised, so no view is spent on it.
-const MIN_FACE_PIXELS: f32 = 24.0;
+pub(super) const MIN_FACE_PIXELS: f32 = 24.0;
 /// Faces somewhat under the wanted size are kept, since a face has no sharp edge to measure.
 const SIZE_SLACK: f32 = 0.7;
 /// A tile may be this much larger than asked, where that saves a row or a level of tiles.
