@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { describeError } from "../error.js";
@@ -17,11 +18,24 @@ export const readBytes = (path: string): Promise<Uint8Array<ArrayBuffer>> =>
   onFile("read", path, () => readFileSync(path));
 
 /** Replaces a file in one step, after its content has reached the disk: a crash leaves the old or the new. */
-export async function writeAtomically(path: string, content: string | Uint8Array, mode?: number): Promise<void> {
-  const { writeFile } = await import("atomically");
-  const bytes = typeof content === "string" ? content : Buffer.from(content.buffer, content.byteOffset, content.length);
-  await onFile("write", path, () => writeFile(path, bytes, { mode }));
-}
+export const writeAtomically = (path: string, content: string | Uint8Array, mode = 0o666): Promise<void> =>
+  onFile("write", path, async () => {
+    const old = statSync(path, { throwIfNoEntry: false });
+    // A pipe or a device, such as /dev/stdout, is written to and never replaced.
+    if (old && !old.isFile()) return writeFileSync(path, content);
+    const target = old ? realpathSync(path) : path;
+    const draft = `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
+    const file = await open(draft, "wx", old?.mode ?? mode);
+    try {
+      await file
+        .writeFile(content)
+        .then(() => file.sync())
+        .finally(() => file.close());
+      await rename(draft, target);
+    } finally {
+      await rm(draft, { force: true });
+    }
+  });
 
 export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
