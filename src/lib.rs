@@ -6,16 +6,19 @@ pub mod describe;
 mod envelope;
 mod error;
 pub mod evaluate;
+pub mod gallery;
 pub mod image;
 pub mod locate;
 pub mod math;
 pub mod net;
 pub mod opencv;
 mod progress;
+pub mod recognizer;
 
 pub use error::{Error, Result};
 pub use image::Image;
 pub use progress::{OnProgress, Progress, quiet};
+pub use recognizer::Recognizer;
 
 /// `#[test]` that also runs in WebAssembly, where the kernels compile to other instructions.
 #[cfg(all(test, not(target_arch = "wasm32")))]
