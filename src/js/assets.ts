@@ -23,24 +23,37 @@ export function locate<Name extends string>(
   }
 }
 
-/** Reads a file and hands it to `use`. A failure in either step names the URL and the `fix`. */
-export async function loadAsset<T>(
-  url: string,
-  use: (bytes: Uint8Array<ArrayBuffer>) => T | Promise<T>,
-  fix = ASSETS_FIX,
-): Promise<T> {
-  const failure = (reason: string, cause: unknown) =>
-    new OwnfaceError("bad-model", `Cannot load ${url} (${reason.replace(/\.$/, "")}). ${fix}`, { cause });
+const failure = (what: string, reason: string, fix: string, cause?: unknown) =>
+  new OwnfaceError("bad-model", `Cannot load ${what} (${reason.replace(/\.$/, "")}). ${fix}`, { cause });
+
+/** Reads a file that ownface needs. A failure names the URL and the `fix`. */
+export async function readAsset(url: string, fix = ASSETS_FIX): Promise<Uint8Array<ArrayBuffer>> {
   const bytes = await read(new URL(url)).catch((error) => {
-    throw failure(describeError(error), error);
+    throw failure(url, describeError(error), fix, error);
   });
+  // Development servers answer a missing file with their index page and status 200.
+  if (/^\s*<[!a-z]/i.test(new TextDecoder().decode(bytes.subarray(0, 64)))) {
+    throw failure(url, "the server sent an HTML page in its place", fix);
+  }
+  return bytes;
+}
+
+/** Runs `parse`. If that finds a damaged file, the error names `what` was read and the `fix`. */
+export async function parseAsset<T>(what: string, parse: () => T | Promise<T>, fix = ASSETS_FIX): Promise<T> {
   try {
-    return await use(bytes);
+    return await parse();
   } catch (error) {
     const { code, message } = toOwnfaceError(error);
-    if (code !== "bad-model") throw error;
-    // Development servers answer a missing file with their index page and status 200.
-    const isPage = /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64)));
-    throw failure(isPage ? "the server sent an HTML page in its place" : message, error);
+    throw code === "bad-model" ? failure(what, message, fix, error) : error;
   }
+}
+
+/** Reads a file and parses it. */
+export async function loadAsset<T>(
+  url: string,
+  parse: (bytes: Uint8Array<ArrayBuffer>) => T | Promise<T>,
+  fix = ASSETS_FIX,
+): Promise<T> {
+  const bytes = await readAsset(url, fix);
+  return parseAsset(url, () => parse(bytes), fix);
 }

@@ -28,10 +28,12 @@ export function splitOptions<Options extends RunOptions>(
   expect(!assets || typeof assets === "string" || assets instanceof URL, "`assets`", assets, "a URL or a path");
   expect(!onProgress || typeof onProgress === "function", "`onProgress`", onProgress, "a function");
   expect(!signal || typeof signal.addEventListener === "function", "`signal`", signal, "an AbortSignal");
-  // Rust takes a key that is present for a value, so those that are undefined are left out.
-  const given = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined));
-  return [{ assets, worker, onProgress, signal }, given as typeof rest];
+  return [{ assets, worker, onProgress, signal }, withoutUndefined(rest)];
 }
+
+/** Rust takes a key that is present for a value, so those that are undefined are left out. */
+export const withoutUndefined = <T extends object>(options: T): T =>
+  Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as T;
 
 /** A private copy of bytes that the caller passed as `name`. */
 export function copyBytes(bytes: Uint8Array | ArrayBuffer, name: string): Uint8Array<ArrayBuffer> {

@@ -69,10 +69,15 @@ fn refuse_unknown_keys(given: &JsValue, understood: &JsValue) -> Result<()> {
 
 /// Makes plain objects, with `null` for `None`.
 pub fn to_js<T: Serialize + ?Sized>(value: &T) -> JsValue {
-    value.serialize(&Serializer::new().serialize_missing_as_null(true)).unwrap_throw()
+    value
+        .serialize(
+            &Serializer::new().serialize_missing_as_null(true).serialize_maps_as_objects(true),
+        )
+        .unwrap_throw()
 }
 
 /// Passes progress to a JavaScript function, which cancels the work by throwing.
+#[allow(dead_code, reason = "not every binary has long calls")]
 pub fn progress_to(report: &Function) -> impl FnMut(Progress) -> ownface::Result<()> {
     |progress| {
         let reported = report.call1(&JsValue::NULL, &to_js(&progress));

@@ -74,6 +74,12 @@ export class Channel<Engine extends { close(): void }> {
     this.#transport = undefined;
   }
 
+  /** Closes the channel once the calls made so far have been answered. */
+  async end(reason: OwnfaceError): Promise<void> {
+    this.#last = this.#last.then(() => this.close(reason));
+    await this.#last;
+  }
+
   /** Runs `work`, and closes the channel if `signal` fires before it ends. */
   async until<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
     const cancel = () =>

@@ -1,0 +1,4 @@
+import { serve } from "../channel/serve.js";
+import { FacesEngine } from "./engine.js";
+
+serve(FacesEngine);

@@ -1,0 +1,56 @@
+// `ownface`: whole photos and camera frames.
+import { resolve } from "#platform/files";
+import { Channel, prefersWorker } from "./channel/channel.js";
+import { OwnfaceError, toOwnfaceError } from "./error.js";
+import { locateFiles } from "./faces/files.js";
+import { captureModel, type RecognizerOptions } from "./faces/options.js";
+import { openGallery, Recognizer } from "./faces/recognizer.js";
+import type { Wasm } from "./generated/faces.js";
+import { splitOptions } from "./run-options.js";
+
+export { type ErrorCode, OwnfaceError } from "./error.js";
+export type { CallOptions, FaceChoice, ModelOptions, SubjectOptions } from "./faces/options.js";
+export type { AlignedFace, DescribedFace, Detection, IdentifiedFace } from "./faces/recognizer.js";
+export type { ImageInput, RawImage } from "./input/index.js";
+export type { Progress } from "./progress.js";
+export type { Secret } from "./storage/sealed-file.js";
+export type { Recognizer, RecognizerOptions };
+export type Method = Wasm.RecognizerMethod;
+export type Verdict = Wasm.Verdict;
+export type Enrolled = Wasm.Enrolled;
+export type Curve = Wasm.Curve;
+
+/** Loads the models, and any saved or stored gallery. */
+export async function createRecognizer(options: RecognizerOptions = {}): Promise<Recognizer> {
+  const [{ assets, worker = prefersWorker(), onProgress, signal }, rest] = splitOptions(options);
+  const { gallery, passphrase, key, store, model, ...settings } = rest;
+  if (gallery === undefined && store !== undefined && (passphrase ?? key) !== undefined) {
+    const message =
+      "A passphrase or key opens a `gallery`, and does not lock a `store`, which has a key of its own. Leave it out, or use `save`.";
+    throw new OwnfaceError("bad-option", message);
+  }
+  const files = locateFiles(assets);
+  const setup = { files, assets: assets && `${resolve(assets)}`, store, ...captureModel(model, settings) };
+  const load = async () => (await import("./faces/engine.js")).FacesEngine;
+  const channel = new Channel({ workerUrl: files["faces-worker.js"], load }, worker);
+  const args = async () =>
+    [
+      { ...setup, gallery: gallery === undefined ? undefined : await openGallery(gallery, { passphrase, key }) },
+    ] as const;
+  try {
+    return new Recognizer(
+      channel,
+      await channel.until(signal, () => channel.call("open", args(), onProgress)),
+      onProgress,
+    );
+  } catch (error) {
+    channel.close(toOwnfaceError(error));
+    throw error;
+  }
+}
+
+/** Deletes a store and its key without opening it, so it also works on one that is damaged. */
+export async function eraseStore(name: string): Promise<void> {
+  const { Store } = await import("./storage/store.js");
+  await new Store(name).erase();
+}

@@ -1,0 +1,44 @@
+//! Pixels and the settings of the call that they belong to.
+
+use crate::convert::{Result, options_from_js};
+use ownface::Image;
+use ownface::locate::{BoundingBox, Detection};
+use ownface::recognizer::{Query, VideoTime};
+use wasm_bindgen::prelude::*;
+
+/// A call that takes a `Frame` by value frees it.
+#[wasm_bindgen]
+pub struct Frame {
+    pub(super) image: Image,
+    pub(super) query: Query,
+    /// How many times larger the caller's image is.
+    scale: f32,
+}
+
+#[wasm_bindgen]
+impl Frame {
+    /// A video's frame also has its `source` and its `time`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        data: Vec<u8>,
+        width: usize,
+        height: usize,
+        scale: f32,
+        query: JsValue,
+        source: Option<u32>,
+        time: Option<f64>,
+    ) -> Result<Frame> {
+        let mut query: Query = options_from_js(query)?;
+        query.video = source.zip(time).map(|(source, time)| VideoTime { source, time });
+        if let Some(BoundingBox { x, y, width, height }) = &mut query.face {
+            [x, y, width, height].into_iter().for_each(|length| *length /= scale);
+        }
+        Ok(Self { image: Image::new(data, width, height)?, query, scale })
+    }
+}
+
+impl Frame {
+    pub(super) fn for_caller(&self, detection: Detection) -> Detection {
+        detection.scaled(self.scale)
+    }
+}

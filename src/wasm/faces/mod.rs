@@ -1,0 +1,6 @@
+//! What both recognizer binaries export. Each function converts, and forwards to the library.
+
+mod batch;
+mod frame;
+mod models;
+mod recognizer;
