@@ -14,14 +14,19 @@ use crate::error::{Result, ensure};
 pub(super) enum Encoding {
     F32,
     F16,
+    I8,
+    U8,
     I32,
+    I64,
 }
 
 impl Encoding {
-    fn size(self) -> usize {
+    pub fn size(self) -> usize {
         match self {
+            Self::I8 | Self::U8 => 1,
             Self::F16 => 2,
             Self::F32 | Self::I32 => 4,
+            Self::I64 => 8,
         }
     }
 }
@@ -30,8 +35,26 @@ impl Encoding {
 #[derive(Clone)]
 pub(super) struct Constant {
     dims: Rc<[usize]>,
-    bytes: Bytes,
-    encoding: Encoding,
+    data: Rc<Data>,
+}
+
+enum Data {
+    Stored(Bytes, Encoding),
+    Computed(Vec<f32>),
+    Quantized(Quantized),
+}
+
+/// `(codes - zero) * scale`, where the scale and the zero may change along one axis.
+struct Quantized {
+    codes: Constant,
+    scale: Constant,
+    zero: Option<Constant>,
+    /// The length of that axis, and the number of values that follow one position on it.
+    length: usize,
+    inner: usize,
+    /// Positions on the axis that share a scale, which then also changes along every other axis.
+    /// With 0, there is one scale for each position.
+    block: usize,
 }
 
 impl Constant {
@@ -42,7 +65,11 @@ impl Constant {
             BadModel,
             "a constant has the wrong length"
         );
-        Ok(Self { dims: dims.into(), bytes, encoding })
+        Ok(Self { dims: dims.into(), data: Rc::new(Data::Stored(bytes, encoding)) })
+    }
+
+    pub fn from_values(values: Vec<f32>) -> Self {
+        Self { dims: [values.len()].into(), data: Rc::new(Data::Computed(values)) }
     }
 
     pub fn dims(&self) -> &[usize] {
@@ -50,20 +77,71 @@ impl Constant {
     }
 
     pub fn len(&self) -> usize {
-        self.bytes.len() / self.encoding.size()
+        match &*self.data {
+            Data::Stored(bytes, encoding) => bytes.len() / encoding.size(),
+            Data::Computed(values) => values.len(),
+            Data::Quantized(quantized) => quantized.codes.len(),
+        }
+    }
+
+    /// `None` unless the values are straight from the file.
+    pub fn encoding(&self) -> Option<Encoding> {
+        if let Data::Stored(_, encoding) = *self.data { Some(encoding) } else { None }
+    }
+
+    pub fn reshaped(&self, dims: &[usize]) -> Result<Self> {
+        let count = limits::count(dims, limits::WEIGHTS, "values in one constant")?;
+        ensure!(count == self.len(), BadModel, "a constant has the wrong length");
+        Ok(Self { dims: dims.into(), data: self.data.clone() })
+    }
+
+    /// The transpose of these values as a matrix with this many rows, which must divide them.
+    pub fn transposed(&self, rows: usize) -> Self {
+        let columns = self.len() / rows.max(1);
+        let mut values = vec![0.0; self.len()];
+        transpose(&self.to_vec(), rows, &mut values);
+        Self { dims: [columns, rows].into(), ..Self::from_values(values) }
+    }
+
+    /// ONNX's `DequantizeLinear`. With no axis there is one scale for all.
+    pub fn dequantized(
+        &self,
+        scale: Self,
+        zero: Option<Self>,
+        axis: Option<usize>,
+        block: usize,
+    ) -> Result<Self> {
+        let stored = [self, &scale]
+            .into_iter()
+            .chain(&zero)
+            .all(|part| part.encoding().is_some() && part.len() > 0);
+        ensure!(stored, BadModel, "quantised weights are empty, or are not straight from the file");
+        let (length, inner, block) = match axis {
+            Some(axis) => (self.dims[axis], self.dims[axis + 1..].iter().product(), block),
+            None => (1, self.len(), 0),
+        };
+        let scales = if block == 0 { length } else { self.len() / length * length.div_ceil(block) };
+        let fits = scale.len() == scales && zero.as_ref().is_none_or(|zero| zero.len() == scales);
+        ensure!(fits, BadModel, "quantised weights have the wrong number of scales");
+        let quantized = Quantized { codes: self.clone(), scale, zero, length, inner, block };
+        Ok(Self { dims: self.dims.clone(), data: Rc::new(Data::Quantized(quantized)) })
     }
 
     /// Decodes `out.len()` values, beginning with the one at `start`.
     pub fn read(&self, start: usize, out: &mut [f32]) {
-        fn decode<const N: usize>(bytes: &[u8], out: &mut [f32], value: impl Fn([u8; N]) -> f32) {
-            out.iter_mut().zip(bytes.as_chunks().0).for_each(|(out, &bytes)| *out = value(bytes));
+        match &*self.data {
+            Data::Stored(bytes, encoding) => {
+                decode(&bytes[start * encoding.size()..], *encoding, out)
+            }
+            Data::Computed(values) => out.copy_from_slice(&values[start..][..out.len()]),
+            Data::Quantized(quantized) => quantized.read(start, out),
         }
-        let bytes = &self.bytes[start * self.encoding.size()..];
-        match self.encoding {
-            Encoding::F32 => decode(bytes, out, f32::from_le_bytes),
-            Encoding::F16 => decode(bytes, out, |bytes| f16::from_le_bytes(bytes).to_f32()),
-            Encoding::I32 => decode(bytes, out, |bytes| i32::from_le_bytes(bytes) as f32),
-        }
+    }
+
+    fn at(&self, index: usize) -> f32 {
+        let mut value = [0.0];
+        self.read(index, &mut value);
+        value[0]
     }
 
     pub fn to_vec(&self) -> Vec<f32> {
@@ -82,12 +160,66 @@ impl Constant {
         );
         Ok(self.to_vec().repeat(channels / count))
     }
+
+    /// A short list, such as a shape.
+    pub fn integers(&self) -> Result<Vec<i64>> {
+        limits::count(&[self.len()], limits::AXES, "axes in one tensor")?;
+        Ok(self.to_vec().into_iter().map(|value| value as i64).collect())
+    }
+}
+
+impl Quantized {
+    fn read(&self, mut start: usize, mut out: &mut [f32]) {
+        self.codes.read(start, out);
+        while !out.is_empty() {
+            let (line, within) = (start / self.inner, start % self.inner);
+            let (outer, position) = (line / self.length, line % self.length);
+            // Which scale applies here, and to how many values from here on.
+            let (index, run) = match self.block {
+                0 => (position, self.inner - within),
+                block => {
+                    let index = (outer * self.length.div_ceil(block) + position / block)
+                        * self.inner
+                        + within;
+                    (
+                        index,
+                        if self.inner == 1 {
+                            (block - position % block).min(self.length - position)
+                        } else {
+                            1
+                        },
+                    )
+                }
+            };
+            let (scale, zero) =
+                (self.scale.at(index), self.zero.as_ref().map_or(0.0, |zero| zero.at(index)));
+            let (values, rest) = out.split_at_mut(run.min(out.len()));
+            values.iter_mut().for_each(|value| *value = (*value - zero) * scale);
+            (start, out) = (start + run, rest);
+        }
+    }
+}
+
+fn decode(bytes: &[u8], encoding: Encoding, out: &mut [f32]) {
+    fn each<const N: usize>(bytes: &[u8], out: &mut [f32], value: impl Fn([u8; N]) -> f32) {
+        out.iter_mut().zip(bytes.as_chunks().0).for_each(|(out, &bytes)| *out = value(bytes));
+    }
+    match encoding {
+        Encoding::F32 => each(bytes, out, f32::from_le_bytes),
+        Encoding::F16 => each(bytes, out, |bytes| f16::from_le_bytes(bytes).to_f32()),
+        Encoding::I8 => each(bytes, out, |[byte]| (byte as i8).into()),
+        Encoding::U8 => each(bytes, out, |[byte]| byte.into()),
+        Encoding::I32 => each(bytes, out, |bytes| i32::from_le_bytes(bytes) as f32),
+        Encoding::I64 => each(bytes, out, |bytes| i64::from_le_bytes(bytes) as f32),
+    }
 }
 
 /// Writes the transpose of a matrix with this many rows.
 pub(super) fn transpose(values: &[f32], rows: usize, out: &mut [f32]) {
-    let columns = values.len() / rows;
-    for (row, values) in values.chunks_exact(columns).enumerate() {
+    if values.is_empty() {
+        return;
+    }
+    for (row, values) in values.chunks_exact(values.len() / rows).enumerate() {
         out[row..].iter_mut().step_by(rows).zip(values).for_each(|(out, &value)| *out = value);
     }
 }

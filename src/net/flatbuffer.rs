@@ -4,7 +4,8 @@ use flatbuffers::{
     Follow, ForwardsUOffset, InvalidFlatbuffer, Vector, Verifiable, Verifier, VerifierOptions,
 };
 
-use crate::error::{Error, Result};
+use super::damaged;
+use crate::error::Result;
 
 /// A table whose header, but none of whose fields, has been verified.
 #[derive(Clone, Copy)]
@@ -27,10 +28,6 @@ impl Verifiable for Table<'_> {
         verifier.visit_table(at)?.finish();
         Ok(())
     }
-}
-
-pub(super) fn damaged() -> Error {
-    Error::BadModel("the file is damaged or cut short".into())
 }
 
 impl<'a> Table<'a> {

@@ -1,6 +1,8 @@
 //! The one form that every model file is read into: single images, channels last. Each method
 //! checks what it is given, so the planner and the kernels can rely on every shape.
 
+use std::ops::Range;
+
 use super::constant::Constant;
 use super::limits;
 use super::shape::{Shape, Window};
@@ -37,6 +39,9 @@ pub(super) enum Op {
     /// The weights are ordered row, column, channel.
     Depthwise(Window, Vec<f32>),
     MaxPool(Window),
+    AveragePool(Window),
+    /// These channels of each input, one after another.
+    Join(Vec<Range<usize>>),
     /// Bilinear, with pixel centres at halves.
     Resize,
 }
@@ -98,7 +103,7 @@ impl Graph {
         )?;
         let fits = depth.checked_mul(channels) == Some(filters.values.len());
         ensure!(fits, BadModel, "a convolution's weights do not fit its input");
-        self.hold(filters.values.len())?;
+        self.reserve_weights(filters.values.len())?;
         self.push(Op::Conv(window, filters), &[input], shape, depth)
     }
 
@@ -115,13 +120,33 @@ impl Graph {
             BadModel,
             "a depthwise convolution's weights do not fit its input"
         );
-        self.hold(count)?;
+        self.reserve_weights(count)?;
         self.push(Op::Depthwise(window, weights.to_vec()), &[input], shape, window.taps())
     }
 
     pub fn max_pool(&mut self, input: Id, window: Window) -> Result<Id> {
         let from = self.shape(input);
         self.push(Op::MaxPool(window), &[input], window.output(from, from.channels)?, window.taps())
+    }
+
+    pub fn average_pool(&mut self, input: Id, window: Window) -> Result<Id> {
+        let from = self.shape(input);
+        self.push(
+            Op::AveragePool(window),
+            &[input],
+            window.output(from, from.channels)?,
+            window.taps(),
+        )
+    }
+
+    /// `parts` has one or more maps of one size, and channels that they have.
+    pub fn join(&mut self, parts: &[(Id, Range<usize>)]) -> Result<Id> {
+        let (inputs, channels): (Vec<_>, Vec<_>) = parts.iter().cloned().unzip();
+        let shape =
+            Shape { channels: channels.iter().map(Range::len).sum(), ..self.shape(inputs[0]) };
+        let fits = inputs.iter().all(|&id| self.shape(id).size() == shape.size());
+        ensure!(fits, BadModel, "it joins maps of different sizes");
+        self.push(Op::Join(channels), &inputs, shape, 1)
     }
 
     pub fn resize(&mut self, input: Id, height: usize, width: usize) -> Result<Id> {
@@ -165,16 +190,24 @@ impl Graph {
         Ok(id)
     }
 
-    /// Counts weights against the limit. Operators may share them in a file, but not once packed.
-    fn hold(&mut self, weights: usize) -> Result<()> {
-        self.weights = limits::count(&[self.weights + weights], limits::WEIGHTS, "weights")?;
+    /// Counts weights against the limit, before memory is taken for them. Operators may share them
+    /// in a file, but not once they are rearranged or packed.
+    pub fn reserve_weights(&mut self, count: usize) -> Result<()> {
+        self.weights =
+            limits::count(&[self.weights.saturating_add(count)], limits::WEIGHTS, "weights")?;
         Ok(())
+    }
+
+    /// Whether the maps before the first layer shrink the input at least tenfold.
+    pub fn scales_input(&self) -> bool {
+        let leading = self.nodes[1..].iter().take_while(|node| matches!(node.op, Op::Map));
+        leading.map(|node| node.scale[0].abs()).product::<f32>() < 0.1
     }
 
     /// `depth` is the number of multiply-adds for each value of the output.
     fn push(&mut self, op: Op, inputs: &[Id], shape: Shape, depth: usize) -> Result<Id> {
         shape.check()?;
-        self.hold(3 * shape.channels)?;
+        self.reserve_weights(3 * shape.channels)?;
         self.work += (shape.pixels() * shape.stride()) as u64 * depth as u64;
         limits::count(&[(self.work / 1_000_000) as usize], limits::WORK, "million multiply-adds")?;
         limits::count(&[self.nodes.len()], limits::OPERATORS, "operators")?;

@@ -7,7 +7,10 @@ use crate::error::{Result, ensure};
 pub const MAX_MODEL_BYTES: usize = 400_000_000;
 pub(super) const WEIGHTS: usize = 100_000_000;
 pub(super) const OPERATORS: usize = 10_000;
-pub(super) const OUTPUTS: usize = 64;
+/// Inputs of one operator, or outputs of the network.
+pub(super) const PARTS: usize = 64;
+/// Entries in one of a file's lists.
+pub(super) const FIELDS: usize = 100_000;
 pub(super) const AXES: usize = 8;
 pub(super) const CHANNELS: usize = 16_384;
 /// Values under one filter.

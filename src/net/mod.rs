@@ -10,6 +10,7 @@ mod fuse;
 mod graph;
 mod kernels;
 mod limits;
+mod onnx;
 mod plan;
 mod shape;
 #[cfg(test)]
@@ -49,6 +50,7 @@ pub struct Network {
     plan: Plan,
     /// For each output, the maps that make it up.
     parts: Vec<Vec<Id>>,
+    scales_input: bool,
     outputs: Vec<Vec<f32>>,
 }
 
@@ -56,6 +58,12 @@ impl Network {
     /// Loads a TensorFlow Lite file.
     pub fn from_tflite(file: &[u8], kernels: Kernels) -> Result<Self> {
         Self::load(Bytes::copy_from_slice(file), tflite::read, kernels)
+    }
+
+    /// Loads an ONNX embedder: an RGB image in, one vector out. `side` is the image's height and width
+    /// if the file leaves them open. A last step that scales the vector to unit length is left out.
+    pub fn from_onnx(file: Vec<u8>, side: usize, kernels: Kernels) -> Result<Self> {
+        Self::load(file.into(), |file| onnx::read(file, side), kernels)
     }
 
     fn load(
@@ -82,12 +90,18 @@ impl Network {
         let total = lengths.iter().fold(0, |total: usize, &length| total.saturating_add(length));
         limits::count(&[total], limits::TENSOR, "values in its outputs")?;
         let outputs = lengths.into_iter().map(|length| vec![0.0; length]).collect();
-        Ok(Self { plan: Plan::new(graph, kernels)?, parts, outputs })
+        let scales_input = graph.scales_input();
+        Ok(Self { plan: Plan::new(graph, kernels)?, parts, scales_input, outputs })
     }
 
     /// The size of the image that the network reads.
     pub fn input_shape(&self) -> Shape {
         self.plan.arena.get(0).shape
+    }
+
+    /// Whether the network begins by shrinking its input, as one that expects pixels of 0 to 255 does.
+    pub fn scales_input(&self) -> bool {
+        self.scales_input
     }
 
     /// The number of values in each output.
@@ -113,4 +127,8 @@ impl Infer for Network {
         }
         Outputs(&self.outputs)
     }
+}
+
+fn damaged() -> Error {
+    Error::BadModel("the file is damaged or cut short".into())
 }

@@ -1,10 +1,13 @@
 //! Turns a graph into steps: picks each kernel, packs its weights and gives each map a place.
 
+use std::ops::Range;
+
 use super::arena::{Arena, Layout, Places};
 use super::fuse::{Fused, fuse};
 use super::graph::{Graph, Id, Node, Op};
 use super::kernels::{
-    Conv, Dense, Depthwise, Kernels, Map, Scratch, Source, Sources, ViewMut, max_pool, resize,
+    Conv, Dense, Depthwise, Kernels, Map, Scratch, Source, Sources, average_pool, join, max_pool,
+    resize,
 };
 use super::limits;
 use super::shape::Window;
@@ -16,6 +19,8 @@ enum Kernel {
     Depthwise(Depthwise),
     Map(Map),
     MaxPool(Window),
+    AveragePool(Window),
+    Join(Vec<Range<usize>>),
     Resize,
 }
 
@@ -73,7 +78,19 @@ impl Plan {
                 input: maps.get(step.inputs[0]),
                 residual: step.residual.map(|id| maps.get(id)),
             };
-            step.kernel.run(sources, out, &mut self.scratch);
+            match &step.kernel {
+                Kernel::Conv(conv) => conv.run(sources, out, &mut self.scratch),
+                Kernel::Dense(dense) => dense.run(sources, out, &mut self.scratch),
+                Kernel::Depthwise(depthwise) => depthwise.run(sources.input, 0, out),
+                Kernel::Map(map) => map.run(sources, out),
+                Kernel::MaxPool(window) => max_pool(*window, sources.input, out),
+                Kernel::AveragePool(window) => average_pool(*window, sources.input, out),
+                Kernel::Join(channels) => join(
+                    step.inputs.iter().map(|&id| maps.get(id)).zip(channels.iter().cloned()),
+                    out,
+                ),
+                Kernel::Resize => resize(sources.input, out),
+            }
         }
     }
 }
@@ -109,19 +126,10 @@ impl Kernel {
             }
             Op::Map | Op::Input => Self::Map(Map::new(node)?),
             Op::MaxPool(window) => Self::MaxPool(*window),
+            Op::AveragePool(window) => Self::AveragePool(*window),
+            Op::Join(channels) => Self::Join(channels.clone()),
             Op::Resize => Self::Resize,
         })
-    }
-
-    fn run(&self, sources: Sources, out: ViewMut, scratch: &mut Scratch) {
-        match self {
-            Self::Conv(conv) => conv.run(sources, out, scratch),
-            Self::Dense(dense) => dense.run(sources, out, scratch),
-            Self::Depthwise(depthwise) => depthwise.run(sources.input, 0, out),
-            Self::Map(map) => map.run(sources, out),
-            Self::MaxPool(window) => max_pool(*window, sources.input, out),
-            Self::Resize => resize(sources.input, out),
-        }
     }
 }
 

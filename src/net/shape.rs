@@ -95,6 +95,28 @@ impl Window {
         self
     }
 
+    /// With this much more padding.
+    pub fn padded(mut self, before: [usize; 2], after: [usize; 2]) -> Self {
+        for axis in 0..2 {
+            self.before[axis] += before[axis];
+            self.after[axis] += after[axis];
+        }
+        self
+    }
+
+    /// Adds a last position where the stride leaves input over, if that position starts inside it.
+    pub fn rounding_up(mut self, input: Shape) -> Self {
+        for (axis, length) in input.size().into_iter().enumerate() {
+            let room =
+                (length + self.before[axis] + self.after[axis]).saturating_sub(self.size[axis]);
+            let last = room.next_multiple_of(self.stride[axis]);
+            if last < length + self.before[axis] {
+                self.after[axis] += last - room;
+            }
+        }
+        self
+    }
+
     pub fn taps(self) -> usize {
         self.size[0] * self.size[1]
     }

@@ -4,10 +4,10 @@
 use bytes::Bytes;
 
 use super::constant::{Constant, Encoding};
-use super::flatbuffer::{Table, Tables, damaged, item};
+use super::flatbuffer::{Table, Tables, item};
 use super::graph::{Activation, Filters, Graph, Id};
-use super::limits;
 use super::shape::{Shape, Window};
+use super::{damaged, limits};
 use crate::error::{Result, bail, ensure};
 
 const ADD: i32 = 0;
@@ -66,7 +66,7 @@ pub(super) fn read(file: &Bytes) -> Result<Graph> {
         *reader.values.get_mut(output).ok_or_else(damaged)? = Some(value);
     }
     let outputs = subgraph.list::<u32>(2)?;
-    limits::count(&[outputs.len()], limits::OUTPUTS, "outputs")?;
+    limits::count(&[outputs.len()], limits::PARTS, "outputs")?;
     reader.graph.outputs =
         outputs.iter().map(|tensor| reader.flat(tensor)).collect::<Result<_>>()?;
     Ok(reader.graph)
@@ -110,7 +110,7 @@ impl Reader<'_> {
                 let mut parts = Vec::new();
                 for tensor in inputs {
                     parts.extend(self.flat(tensor)?);
-                    limits::count(&[parts.len()], limits::OUTPUTS, "parts in one output")?;
+                    limits::count(&[parts.len()], limits::PARTS, "parts in one output")?;
                 }
                 return Ok(Value::Flat(parts));
             }

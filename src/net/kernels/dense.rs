@@ -1,10 +1,11 @@
 //! A convolution with one output pixel: a fully connected layer. Each weight is used once, so the
 //! time goes into reading them, and they stay in the file's order.
 
-use bytemuck::{cast_slice, cast_slice_mut};
-use wide::{f32x4, i16x8, i32x4};
+use bytemuck::{cast, cast_slice_mut};
+use wide::{f32x4, i8x16, i16x8, i16x16, i32x4};
 
 use super::activation::Curve;
+use super::bytes::to_bytes;
 use super::quantize::{Rounder, largest};
 use super::weights::{condition, vectors};
 use super::{Kernels, Precision, Scratch, Sources, ViewMut};
@@ -20,6 +21,7 @@ const BITS: u32 = 13;
 enum Weights {
     Floats(Vec<f32x4>),
     Shorts(Vec<i16x8>),
+    Bytes(Vec<i8x16>),
 }
 
 pub(in crate::net) struct Dense {
@@ -46,6 +48,7 @@ impl Dense {
         let mut weights = match kernels.precision {
             Precision::F32 => Weights::Floats(Vec::with_capacity(count * length / 4)),
             Precision::Int16 => Weights::Shorts(Vec::with_capacity(count * length / 8)),
+            Precision::Int8 => Weights::Bytes(Vec::with_capacity(count * length / 16)),
         };
         let mut scale = vec![1.0; count];
         let mut filter = vec![f32x4::ZERO; length / 4];
@@ -56,6 +59,15 @@ impl Dense {
             let top = condition(&mut filter, node.scale[index])?;
             match &mut weights {
                 Weights::Floats(floats) => floats.extend_from_slice(&filter),
+                Weights::Bytes(bytes) => {
+                    *step = top / 127.0;
+                    let round = |weights: f32x4| Rounder::WHOLE.steps(weights * (127.0 / top));
+                    bytes.extend(
+                        filter.as_chunks().0.iter().map(|&[a, b, c, d]| {
+                            to_bytes([round(a), round(b), round(c), round(d)])
+                        }),
+                    );
+                }
                 Weights::Shorts(shorts) => {
                     let rounder = Rounder::spanning(top, BITS);
                     *step = rounder.step;
@@ -94,22 +106,24 @@ impl Dense {
         let out = out.pixel(0);
         out.copy_from_slice(&self.bias);
         let sums: &mut [f32] = cast_slice_mut(out);
-        match &self.weights {
-            Weights::Floats(weights) => {
-                sums.iter_mut()
-                    .zip(weights.chunks(floats.len()))
-                    .for_each(|(sum, filter)| *sum += dot(floats, filter));
-            }
-            Weights::Shorts(weights) => {
-                let rounder = Rounder::spanning(largest(floats).fast_reduce_max(), BITS);
-                let shorts = &mut scratch.integers[..self.length / 8];
-                rounder.write(floats, shorts);
-                for ((sum, filter), scale) in
-                    sums.iter_mut().zip(weights.chunks(shorts.len())).zip(&self.scale)
-                {
-                    *sum += dot_shorts(shorts, filter) * rounder.step * scale;
+        let (shorts, mut step) = (&mut scratch.integers[..self.length / 8], 1.0);
+        if !matches!(self.weights, Weights::Floats(_)) {
+            let rounder = Rounder::spanning(largest(floats).fast_reduce_max(), BITS);
+            rounder.write(floats, shorts);
+            step = rounder.step;
+        }
+        for (index, (sum, scale)) in sums.iter_mut().zip(&self.scale).enumerate() {
+            let start = index * self.length;
+            let product = match &self.weights {
+                Weights::Floats(weights) => dot(floats, &weights[start / 4..]),
+                Weights::Shorts(weights) => {
+                    dot_shorts(shorts, weights[start / 8..].as_chunks().0, |pair| *pair)
                 }
-            }
+                Weights::Bytes(weights) => dot_shorts(shorts, &weights[start / 16..], |bytes| {
+                    cast(i16x16::from_i8x16(*bytes))
+                }),
+            };
+            *sum += product * step * scale;
         }
         if let Some(residual) = residual {
             out.iter_mut().zip(residual.pixel(0)).for_each(|(sum, value)| *sum += *value);
@@ -126,10 +140,19 @@ fn dot(values: &[f32x4], filter: &[f32x4]) -> f32 {
     (sums[0] + sums[1] + (sums[2] + sums[3])).reduce_add()
 }
 
-fn dot_shorts(values: &[i16x8], filter: &[i16x8]) -> f32 {
-    let blocks = |shorts| cast_slice::<i16x8, [i16x8; BLOCK / 8]>(shorts).iter();
-    let sums = blocks(values).zip(blocks(filter)).map(|(values, filter)| {
-        f32x4::from_i32x4((0..BLOCK / 8).fold(i32x4::ZERO, |sum, v| sum + values[v].dot(filter[v])))
-    });
-    sums.fold(f32x4::ZERO, |total, sum| total + sum).reduce_add()
+/// `widen` gives the 16 weights in one item of the filter.
+#[inline(always)]
+fn dot_shorts<T>(values: &[i16x8], filter: &[T], widen: impl Fn(&T) -> [i16x8; 2]) -> f32 {
+    let mut total = f32x4::ZERO;
+    for (values, filter) in
+        values.as_chunks::<{ BLOCK / 8 }>().0.iter().zip(filter.as_chunks::<{ BLOCK / 16 }>().0)
+    {
+        let mut sum = i32x4::ZERO;
+        for (values, weights) in values.as_chunks::<2>().0.iter().zip(filter) {
+            let [low, high] = widen(weights);
+            sum += values[0].dot(low) + values[1].dot(high);
+        }
+        total += f32x4::from_i32x4(sum);
+    }
+    total.reduce_add()
 }

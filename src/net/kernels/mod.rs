@@ -1,14 +1,18 @@
 //! The SIMD kernels. Each is built once from a node, and allocates nothing when it runs.
 
 mod activation;
+mod bytes;
 mod conv;
 mod dense;
 mod depthwise;
+mod join;
 mod map;
+mod pack;
 mod patches;
 mod pool;
 mod product;
 mod quantize;
+mod relaxed;
 mod resize;
 mod weights;
 
@@ -17,8 +21,9 @@ use wide::f32x4;
 pub(super) use conv::{Conv, Source};
 pub(super) use dense::Dense;
 pub(super) use depthwise::Depthwise;
+pub(super) use join::join;
 pub(super) use map::Map;
-pub(super) use pool::max_pool;
+pub(super) use pool::{average_pool, max_pool};
 pub(super) use resize::resize;
 
 use super::shape::Shape;
@@ -32,29 +37,32 @@ pub enum Precision {
     F32,
     /// 16-bit integers: about four decimal digits, at half the cost.
     Int16,
+    /// 8-bit integers in the wide layers: about two digits, and with relaxed SIMD half the cost again.
+    Int8,
 }
 
 /// Chooses the kernels that a network runs on.
 #[derive(Debug, Clone, Copy)]
 pub struct Kernels {
     precision: Precision,
+    relaxed: Option<product::Multiply>,
 }
 
 impl Kernels {
     /// Kernels that need no more than SIMD128, at 16 bits.
     pub fn portable() -> Self {
-        Self { precision: Precision::Int16 }
+        Self { precision: Precision::Int16, relaxed: None }
     }
 
     /// Kernels that also use relaxed SIMD, with the same results bit for bit. A binary that calls
     /// this does not load where relaxed SIMD is missing.
     pub fn relaxed() -> Self {
-        Self::portable()
+        Self { relaxed: Some(relaxed::multiply), ..Self::portable() }
     }
 
     /// The same kernels at another precision.
     pub fn with_precision(self, precision: Precision) -> Self {
-        Self { precision }
+        Self { precision, ..self }
     }
 }
 
@@ -124,6 +132,8 @@ pub(super) struct Sources<'a> {
 pub(super) struct Scratch {
     floats: Vec<f32x4>,
     integers: Vec<wide::i16x8>,
+    /// One for each pixel of a strip.
+    scales: Vec<f32>,
 }
 
 impl Scratch {

@@ -32,3 +32,23 @@ pub(in crate::net) fn max_pool(window: Window, input: View, mut out: ViewMut) {
         }
     }
 }
+
+#[inline(never)]
+pub(in crate::net) fn average_pool(window: Window, input: View, mut out: ViewMut) {
+    for y in 0..out.shape.height {
+        let (rows, top) = window.inside(0, y, input.shape.height);
+        for x in 0..out.shape.width {
+            let (columns, left) = window.inside(1, x, input.shape.width);
+            let (mean, share) =
+                (out.pixel(y * out.shape.width + x), 1.0 / (rows.len() * columns.len()) as f32);
+            mean.fill(f32x4::ZERO);
+            for line in (top..top + rows.len()).map(|row| row * input.shape.width + left) {
+                for pixel in line..line + columns.len() {
+                    mean.iter_mut()
+                        .zip(input.pixel(pixel))
+                        .for_each(|(mean, value)| *mean += *value * share);
+                }
+            }
+        }
+    }
+}

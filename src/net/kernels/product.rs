@@ -1,67 +1,113 @@
 //! The register-tiled matrix product at the heart of every convolution.
 //!
-//! Both sides are 32-bit words, which hold one float or two 16-bit integers. A row of the left side
+//! Both sides are 32-bit words, which hold one float, two shorts or four bytes. A row of the left side
 //! is a pixel. The right side is packed into panels of eight filters, word by word; the last panel
 //! may have four. A tile of four rows by one panel takes 8 of x86's 16 vector registers for its sums.
 //! The inner loop is not unrolled, because V8 then loads everything first and spills the sums.
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, cast};
+use bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4};
 
 use super::activation::{Curve, with_curve};
 use super::{View, ViewMut};
 
+pub(super) type Multiply = fn(Rows, &Panels, &mut Target);
+
 /// How one kind of word is multiplied.
 pub(super) trait Arithmetic {
-    type Sum: Pod;
-    fn start(bias: f32x4) -> Self::Sum;
-    /// `pixel` holds one word four times, and `filters` one word of four filters.
-    fn add(sum: Self::Sum, pixel: i32x4, filters: i32x4) -> Self::Sum;
-    fn end(sum: Self::Sum, scale: f32x4, bias: f32x4) -> f32x4;
+    /// Whether the sums are in the units of the output, with the bias in them.
+    const IS_FLOAT: bool = false;
+    const SCALES_EACH_ROW: bool = false;
+
+    /// The words of a row that filters of this depth read.
+    fn words(depth: usize) -> usize {
+        depth
+    }
+
+    /// The products of `R` rows with `V` vectors of filters.
+    ///
+    /// # Safety
+    /// Each row must have `Self::words(filters.len())` words.
+    unsafe fn sums<const R: usize, const V: usize>(
+        pixels: [*const i32; R],
+        filters: &[[i32x4; V]],
+        bias: [f32x4; V],
+    ) -> [[f32x4; V]; R];
 }
 
 pub(super) struct Floats;
 
 impl Arithmetic for Floats {
-    type Sum = f32x4;
+    const IS_FLOAT: bool = true;
 
     #[inline(always)]
-    fn start(bias: f32x4) -> f32x4 {
-        bias
-    }
-
-    #[inline(always)]
-    fn add(sum: f32x4, pixel: i32x4, filters: i32x4) -> f32x4 {
-        sum + cast::<_, f32x4>(pixel) * cast::<_, f32x4>(filters)
-    }
-
-    #[inline(always)]
-    fn end(sum: f32x4, _: f32x4, _: f32x4) -> f32x4 {
-        sum
+    unsafe fn sums<const R: usize, const V: usize>(
+        mut pixels: [*const i32; R],
+        filters: &[[i32x4; V]],
+        bias: [f32x4; V],
+    ) -> [[f32x4; V]; R] {
+        let add = |sum, pixel, filters| sum + cast::<_, f32x4>(pixel) * cast::<_, f32x4>(filters);
+        // SAFETY: the caller promises a word for each step.
+        unsafe { accumulate(bias, &mut pixels, filters, add) }
     }
 }
 
-pub(super) struct Shorts;
+pub(super) struct Shorts<const SCALES_EACH_ROW: bool>;
 
-impl Arithmetic for Shorts {
-    type Sum = i32x4;
-
-    #[inline(always)]
-    fn start(_: f32x4) -> i32x4 {
-        i32x4::ZERO
-    }
+impl<const SCALES_EACH_ROW: bool> Arithmetic for Shorts<SCALES_EACH_ROW> {
+    const SCALES_EACH_ROW: bool = SCALES_EACH_ROW;
 
     #[inline(always)]
-    fn add(sum: i32x4, pixel: i32x4, filters: i32x4) -> i32x4 {
-        sum + cast::<_, i16x8>(pixel).dot(cast(filters))
+    unsafe fn sums<const R: usize, const V: usize>(
+        mut pixels: [*const i32; R],
+        filters: &[[i32x4; V]],
+        _: [f32x4; V],
+    ) -> [[f32x4; V]; R] {
+        let add = |sum, pixel, filters| sum + cast::<_, i16x8>(pixel).dot(cast(filters));
+        // SAFETY: the caller promises a word for each step.
+        let sums = unsafe { accumulate([i32x4::ZERO; V], &mut pixels, filters, add) };
+        tile(|r, v| f32x4::from_i32x4(sums[r][v]))
     }
+}
 
-    #[inline(always)]
-    fn end(sum: i32x4, scale: f32x4, bias: f32x4) -> f32x4 {
-        f32x4::from_i32x4(sum) * scale + bias
+#[inline(always)]
+pub(super) fn tile<const R: usize, const V: usize, T: Copy + Default>(
+    value: impl Fn(usize, usize) -> T,
+) -> [[T; V]; R] {
+    let mut tile = [[T::default(); V]; R];
+    for (r, row) in tile.iter_mut().enumerate() {
+        for (v, cell) in row.iter_mut().enumerate() {
+            *cell = value(r, v);
+        }
     }
+    tile
+}
+
+/// The inner loop. `add` gets a sum, one word of a row four times, and one word of four filters.
+///
+/// # Safety
+/// Each row must have a word for each step of the filters. The pointers move past them.
+#[inline(always)]
+pub(super) unsafe fn accumulate<const R: usize, const V: usize, Sum: Copy>(
+    start: [Sum; V],
+    pixels: &mut [*const i32; R],
+    filters: &[[i32x4; V]],
+    add: impl Fn(Sum, i32x4, i32x4) -> Sum,
+) -> [[Sum; V]; R] {
+    let mut sums = [start; R];
+    for filters in filters {
+        for r in 0..R {
+            // SAFETY: the caller promises this word.
+            let pixel = i32x4::splat(unsafe { *pixels[r] });
+            pixels[r] = pixels[r].wrapping_add(1);
+            for v in 0..V {
+                sums[r][v] = add(sums[r][v], pixel, filters[v]);
+            }
+        }
+    }
+    sums
 }
 
 /// The right side of a product, and what follows it.
@@ -96,6 +142,8 @@ pub(super) struct Rows<'a> {
     pub stride: usize,
     /// The value of one step of the integers.
     pub scale: f32,
+    /// The same for each row, if the arithmetic scales them one by one.
+    pub scales: &'a [f32],
 }
 
 /// Where a product goes: the pixels of `out` from `first` on.
@@ -108,6 +156,12 @@ pub(super) struct Target<'a, 'b> {
 /// Writes `curve(rows x panels + bias + residual)`.
 #[inline(never)]
 pub(super) fn multiply<A: Arithmetic>(rows: Rows, panels: &Panels, target: &mut Target) {
+    multiply_inline::<A>(rows, panels, target);
+}
+
+/// For a caller that has to lend it instructions.
+#[inline(always)]
+pub(super) fn multiply_inline<A: Arithmetic>(rows: Rows, panels: &Panels, target: &mut Target) {
     let vectors = panels.bias.len();
     for vector in (0..vectors / 2).map(|panel| 2 * panel) {
         multiply_panel::<A, 2>(rows, panels, vector, target);
@@ -134,8 +188,8 @@ fn multiply_panel<A: Arithmetic, const V: usize>(
     target: &mut Target,
 ) {
     let Some(last) = rows.count.checked_sub(1) else { return };
-    let filters = &panels.words[vector * panels.depth..][..V * panels.depth];
-    let words = &rows.words[..last * rows.stride + panels.depth];
+    let filters = &panels.words[vector * panels.depth..][..V * panels.depth].as_chunks().0;
+    let words = &rows.words[..last * rows.stride + A::words(panels.depth)];
     let out_step = target.out.stride / 4;
     let out = &mut target.out.data[target.first * out_step + vector..][..last * out_step + V];
     let residual =
@@ -157,6 +211,7 @@ fn multiply_panel<A: Arithmetic, const V: usize>(
     let mut tiles = Tiles::<V> {
         pixels: words.as_ptr(),
         stride: rows.stride,
+        scales: if A::SCALES_EACH_ROW { &rows.scales[..rows.count] } else { &[] }.as_ptr(),
         filters,
         scale: from_fn(|v| panels.scale[vector + v] * rows.scale),
         bias: from_fn(|v| panels.bias[vector + v]),
@@ -168,8 +223,12 @@ fn multiply_panel<A: Arithmetic, const V: usize>(
         let curves = from_fn(|v| for_vector(vector + v));
         // SAFETY: the slices above hold `rows.count` rows of each, and these tiles cover just those.
         unsafe {
-            (0..rows.count / 4).for_each(|_| tiles.next::<A, 4>(&curves));
-            (0..rows.count % 4).for_each(|_| tiles.next::<A, 1>(&curves));
+            for _ in 0..rows.count / 4 {
+                tiles.next::<A, 4>(&curves);
+            }
+            for _ in 0..rows.count % 4 {
+                tiles.next::<A, 1>(&curves);
+            }
         }
     })
 }
@@ -178,7 +237,8 @@ fn multiply_panel<A: Arithmetic, const V: usize>(
 struct Tiles<'a, const V: usize> {
     pixels: *const i32,
     stride: usize,
-    filters: &'a [i32x4],
+    scales: *const f32,
+    filters: &'a [[i32x4; V]],
     scale: [f32x4; V],
     bias: [f32x4; V],
     residual: Option<[Column; V]>,
@@ -190,28 +250,24 @@ impl<const V: usize> Tiles<'_, V> {
     /// Computes the next `R` rows.
     ///
     /// # Safety
-    /// The pixels, the residual and the output must each have `R` more rows.
+    /// The pixels, their scales, the residual and the output must each have `R` more rows.
     #[inline(always)]
     unsafe fn next<A: Arithmetic, const R: usize>(
         &mut self,
         curves: &[impl Fn(f32x4) -> f32x4; V],
     ) {
-        let mut sums = [self.bias.map(A::start); R];
-        let mut pixels: [_; R] = from_fn(|r| self.pixels.wrapping_add(r * self.stride));
+        let pixels: [_; R] = from_fn(|r| self.pixels.wrapping_add(r * self.stride));
         self.pixels = self.pixels.wrapping_add(R * self.stride);
-        for filters in self.filters.as_chunks::<V>().0 {
-            for r in 0..R {
-                // SAFETY: a row has a word for each step of the filters.
-                let pixel = i32x4::splat(unsafe { *pixels[r] });
-                pixels[r] = pixels[r].wrapping_add(1);
-                for v in 0..V {
-                    sums[r][v] = A::add(sums[r][v], pixel, filters[v]);
-                }
-            }
+        // SAFETY: the caller promises these rows.
+        let mut values = unsafe { A::sums(pixels, self.filters, self.bias) };
+        if A::SCALES_EACH_ROW {
+            // SAFETY: the caller promises these rows.
+            values = tile(|r, v| values[r][v] * f32x4::splat(unsafe { *self.scales.add(r) }));
+            self.scales = self.scales.wrapping_add(R);
         }
-
-        let mut values: [[_; V]; R] =
-            from_fn(|r| from_fn(|v| A::end(sums[r][v], self.scale[v], self.bias[v])));
+        if !A::IS_FLOAT {
+            values = tile(|r, v| values[r][v] * self.scale[v] + self.bias[v]);
+        }
         if let Some(columns) = &mut self.residual {
             for row in &mut values {
                 for (value, column) in row.iter_mut().zip(&mut *columns) {

@@ -1,7 +1,10 @@
 //! Floats to 16-bit integers.
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice};
 use wide::{f32x4, i16x8, i32x4, i32x8};
+
+use super::View;
+use super::product::Rows;
 
 /// Rounds to multiples of a power of two. Adding 1.5 x 2^23 such steps leaves the count of steps
 /// in a float's low bits, which is quicker than any conversion instruction.
@@ -22,13 +25,24 @@ impl Rounder {
     }
 
     #[inline(always)]
+    pub fn round(self, x: f32x4) -> f32x4 {
+        x + self.magic - self.magic
+    }
+
+    #[inline(always)]
     pub fn steps(self, x: f32x4) -> i32x4 {
-        cast::<_, i32x4>(x + self.magic) - cast::<_, i32x4>(self.magic)
+        self.steps_from(x, 0)
+    }
+
+    /// The steps from step number `origin` to `x`.
+    #[inline(always)]
+    pub fn steps_from(self, x: f32x4, origin: i32) -> i32x4 {
+        cast::<_, i32x4>(x + self.magic) - (cast::<_, i32x4>(self.magic) + origin)
     }
 
     #[inline(always)]
     pub fn narrow(self, low: f32x4, high: f32x4) -> i16x8 {
-        i16x8::from_i32x8_saturate(cast::<_, i32x8>([self.steps(low), self.steps(high)]))
+        narrow(self.steps(low), self.steps(high))
     }
 
     /// Rounds `values` into the start of `out`.
@@ -53,4 +67,28 @@ pub(super) fn largest(values: &[f32x4]) -> f32x4 {
         largest = largest.fast_max(a.abs().fast_max(b.abs()).fast_max(c.abs().fast_max(d.abs())));
     }
     largest
+}
+
+#[inline(always)]
+pub(super) fn narrow(low: i32x4, high: i32x4) -> i16x8 {
+    i16x8::from_i32x8_saturate(cast::<_, i32x8>([low, high]))
+}
+
+/// The bits of a 32-bit sum that go to the pixels. A longer filter leaves fewer.
+pub(super) fn pixel_bits(length: usize) -> u32 {
+    14 - length.ilog2().saturating_sub(5).div_ceil(2).min(7)
+}
+
+/// Rounds a strip of pixels, with one scale for all of it.
+#[inline(never)]
+pub(super) fn round_strip<'a>(strip: View, out: &'a mut [i16x8]) -> Rows<'a> {
+    let (count, vectors) = (strip.shape.pixels(), strip.shape.vectors());
+    // Pixels with no gaps between them are one run. With gaps, a pixel is an even number of vectors.
+    let (runs, length) =
+        if strip.stride == 4 * vectors { (1, count * vectors) } else { (count, vectors) };
+    let run = |index: usize| &strip.data[index * (strip.stride / 4)..][..length];
+    let top = (0..runs).fold(f32x4::ZERO, |top, index| top.fast_max(largest(run(index))));
+    let rounder = Rounder::spanning(top.fast_reduce_max(), pixel_bits(strip.shape.channels));
+    (0..runs).for_each(|index| rounder.write(run(index), &mut out[index * length / 2..]));
+    Rows { words: cast_slice(out), count, stride: 2 * vectors, scale: rounder.step, scales: &[] }
 }

@@ -9,7 +9,8 @@ use crate::net::graph::{Activation, Filters, Graph, Id};
 use crate::net::shape::{Shape, Window};
 use crate::net::{Infer, Kernels, Network, Precision};
 
-const TOLERANCES: [(Precision, f32); 2] = [(Precision::F32, 1e-5), (Precision::Int16, 2e-3)];
+const TOLERANCES: [(Precision, f32); 3] =
+    [(Precision::F32, 1e-5), (Precision::Int16, 2e-3), (Precision::Int8, 0.08)];
 
 /// Builds a graph with random weights.
 struct Builder {
@@ -77,7 +78,16 @@ impl Builder {
         self.graph.activate(input, kinds[kind % 4].clone()).unwrap()
     }
 
-    fn run(&self, input: &[f32], kernels: Kernels) -> Vec<Vec<f32>> {
+    /// Also asserts that the relaxed kernels give the same bits.
+    fn run(&self, input: &[f32], precision: Precision) -> Vec<Vec<f32>> {
+        let outputs = self.run_on(input, Kernels::portable().with_precision(precision));
+        // Node 20, which runs the WebAssembly tests, cannot load a module that holds relaxed SIMD.
+        #[cfg(not(target_arch = "wasm32"))]
+        assert_eq!(outputs, self.run_on(input, Kernels::relaxed().with_precision(precision)));
+        outputs
+    }
+
+    fn run_on(&self, input: &[f32], kernels: Kernels) -> Vec<Vec<f32>> {
         let mut network = Network::new(self.graph.clone(), kernels).unwrap();
         // What an earlier image leaves in the arena must not matter.
         network.input().fill(1e6);
@@ -99,7 +109,7 @@ impl Builder {
         self.graph.outputs = outputs.iter().map(|&id| vec![id]).collect();
         let expected = naive::run(&self.graph, input);
         for (precision, tolerance) in TOLERANCES {
-            let actual = self.run(input, Kernels::portable().with_precision(precision));
+            let actual = self.run(input, precision);
             for ((actual, expected), &id) in actual.iter().zip(&expected).zip(outputs) {
                 let (error, from, to) =
                     (relative_error(actual, expected), self.graph.shape(0), self.graph.shape(id));
@@ -121,7 +131,7 @@ const SHAPES: [[usize; 3]; 10] = [
     [5, 6, 12],
     [4, 9, 7],
     [13, 11, 36],
-    [6, 5, 200],
+    [6, 5, 208],
     [31, 18, 16],
 ];
 
@@ -225,7 +235,10 @@ fn pooling_and_resizing() {
             graph.resize(map, 3, 5).unwrap(),
         ];
         for window in [window([2, 2], 2, 0, 1), window([3, 3], 2, 1, 1), window([3, 2], 1, 2, 1)] {
-            outputs.push(graph.max_pool(map, window).unwrap());
+            outputs.extend([
+                graph.max_pool(map, window).unwrap(),
+                graph.average_pool(map, window).unwrap(),
+            ]);
         }
         builder.check(&outputs);
     }
@@ -236,7 +249,9 @@ fn integer_sums_do_not_overflow_when_every_product_is_as_large_as_it_can_be() {
     for shape @ [_, _, channels] in
         [[2, 3, 4], [2, 3, 64], [3, 3, 1024], [1, 1, 4608], [1, 2, 4608]]
     {
-        for sign in [1.0, -1.0] {
+        for (sign, level) in
+            [(1.0, 1.99999), (-1.0, 1.99999), (1.0, -1.99999), (1.0, 1e-12), (-1.0, 1e9)]
+        {
             let mut builder = Builder::new(shape);
             let filters = Filters {
                 values: constant(&vec![sign * 1.999; 8 * channels]),
@@ -244,15 +259,46 @@ fn integer_sums_do_not_overflow_when_every_product_is_as_large_as_it_can_be() {
             };
             let sums = builder.graph.conv(0, Window::POINT, filters, 8).unwrap();
             builder.graph.outputs = vec![vec![sums]];
-            let input = vec![1.99999; builder.graph.shape(0).len()];
-            for (precision, _) in TOLERANCES {
-                let actual = &builder.run(&input, Kernels::portable().with_precision(precision))[0];
-                let expected = vec![sign * 1.999 * 1.99999 * channels as f32; actual.len()];
+            let input = vec![level; builder.graph.shape(0).len()];
+            for (precision, tolerance) in TOLERANCES {
+                let actual = &builder.run(&input, precision)[0];
+                let expected = vec![sign * 1.999 * level * channels as f32; actual.len()];
                 assert!(
-                    relative_error(actual, &expected) < 0.02,
+                    relative_error(actual, &expected) < tolerance.max(0.02),
                     "{precision:?}, {channels} channels"
                 );
             }
         }
+    }
+}
+
+#[crate::portable_test]
+fn joining_and_slicing_channels() {
+    for shape @ [_, _, channels] in SHAPES {
+        let (mut builder, map) = Builder::with_map(shape);
+        let other = builder.conv(map, Window::POINT, 5);
+        let joined = builder
+            .graph
+            .join(&[(other, 0..5), (map, channels / 3..channels), (other, 2..3)])
+            .unwrap();
+        // A sum with a wider map reads the lanes that pad the joined one.
+        let wider = builder.conv(joined, Window::POINT, channels + 16);
+        let sum = builder.graph.add(joined, wider).unwrap();
+        builder.check(&[joined, sum]);
+    }
+}
+
+#[crate::portable_test]
+fn byte_sums_do_not_overflow_on_pixels_that_point_along_a_filter() {
+    // Cauchy-Schwarz is tight for these, whether the weights are even or a few stand out.
+    for (channels, power) in [(64, 0), (128, 1), (208, 3), (512, 9)] {
+        let mut builder = Builder::new([3, 3, channels]);
+        let weights: Vec<f32> =
+            builder.values(9 * channels).iter().map(|x| x.abs().powi(power)).collect();
+        let signed: Vec<f32> =
+            weights.iter().copied().chain(weights.iter().map(|weight| -weight)).collect();
+        let filters = Filters { values: constant(&signed), channels_first: false };
+        let sums = builder.graph.conv(0, Window::POINT, filters, 18).unwrap();
+        builder.check_on(&weights, &[sums]);
     }
 }

@@ -9,5 +9,5 @@ mod naive;
 fn relative_error(actual: &[f32], expected: &[f32]) -> f32 {
     assert_eq!(actual.len(), expected.len());
     let error: f32 = actual.iter().zip(expected).map(|(a, b)| (a - b).powi(2)).sum();
-    (error / expected.iter().map(|value| value * value).sum::<f32>().max(1e-20)).sqrt()
+    (error / expected.iter().map(|value| value * value).sum::<f32>().max(1e-30)).sqrt()
 }

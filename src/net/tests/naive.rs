@@ -87,6 +87,18 @@ fn operate(
             .under(*window, y, x)
             .map(|(_, y, x)| input.at(y, x, channel))
             .fold(f32::MIN, f32::max),
+        Op::AveragePool(window) => {
+            let under = || input.under(*window, y, x);
+            under().map(|(_, y, x)| input.at(y, x, channel)).sum::<f32>() / under().count() as f32
+        }
+        Op::Join(parts) => {
+            let mut all = node
+                .inputs
+                .iter()
+                .zip(parts)
+                .flat_map(|(&id, part)| part.clone().map(move |c| (id, c)));
+            all.nth(channel).map(|(id, channel)| maps[id].at(y, x, channel)).unwrap()
+        }
         Op::Resize => {
             // A triangle of weights around the source position, which stays between the outer centres.
             let weight = |at: usize, to: usize, source: usize, from: usize| {

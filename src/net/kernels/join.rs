@@ -1,0 +1,22 @@
+//! Copies runs of channels from several maps into one.
+
+use std::ops::Range;
+
+use super::{View, ViewMut};
+
+#[inline(never)]
+pub(in crate::net) fn join<'a>(
+    parts: impl Iterator<Item = (View<'a>, Range<usize>)>,
+    mut out: ViewMut,
+) {
+    let last = out.shape.vectors() - 1;
+    (0..out.shape.pixels()).for_each(|index| out.pixel(index)[last] = wide::f32x4::ZERO);
+    let mut start = 0;
+    for (part, channels) in parts {
+        let pixels = bytemuck::cast_slice_mut::<_, f32>(out.data).chunks_mut(out.stride);
+        for (to, from) in pixels.zip(part.pixels()) {
+            to[start..][..channels.len()].copy_from_slice(&from[channels.clone()]);
+        }
+        start += channels.len();
+    }
+}

@@ -1,0 +1,164 @@
+//! Reads the ONNX files of face embedders: one RGB image in, one vector out.
+
+mod arithmetic;
+mod layers;
+mod message;
+mod proto;
+mod shapes;
+mod value;
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+
+use super::constant::Constant;
+use super::graph::Graph;
+use super::shape::Shape;
+use super::{damaged, limits};
+use crate::error::{Error, Result, bail, ensure};
+use message::quoted;
+use proto::{Model, Operator};
+use value::{Map, Value};
+
+/// `side` is the image's height and width, where the file leaves them open.
+pub(super) fn read(file: &Bytes, side: usize) -> Result<Graph> {
+    let model = Model::new(file)?;
+    let mut values = BTreeMap::new();
+    for initializer in model.initializers() {
+        let (name, constant) = initializer?;
+        values.insert(name, Value::Constant(constant));
+    }
+
+    // Old exporters list the weights as inputs too, after the image.
+    let mut inputs = model
+        .inputs()
+        .filter(|input| !input.as_ref().is_ok_and(|(name, _)| values.contains_key(name)));
+    let (name, dims) = inputs.next().ok_or_else(damaged)??;
+    drop(inputs);
+    let (height, width, channels_first) = match dims[..] {
+        [_, 3, height, width] => (height, width, true),
+        [_, height, width, 3] => (height, width, false),
+        _ => bail!(BadModel, "its input `{}` is not an image of three channels", quoted(&name)),
+    };
+    let [height, width] = [height, width].map(|length| if length == 0 { side } else { length });
+    let mut graph = Graph::new(Shape { height, width, channels: 3 })?;
+    values.insert(name, Value::Map(Map::image(&graph, 0, channels_first)));
+
+    for (index, operator) in model.operators().enumerate() {
+        limits::count(&[index], limits::OPERATORS, "operators")?;
+        let operator = operator?;
+        let inputs = operator.inputs.iter().map(|name| match values.get(name) {
+            None if !name.is_empty() => {
+                bail!(BadModel, "it needs `{}`, which nothing computes", quoted(name))
+            }
+            value => Ok(value.cloned()),
+        });
+        let mut call =
+            Call { operator: &operator, inputs: inputs.collect::<Result<_>>()?, graph: &mut graph };
+        let value = call.apply().map_err(|error| match error {
+            Error::BadModel(cause) => Error::BadModel(format!(
+                "{cause} ({} `{}`)",
+                quoted(&operator.kind),
+                quoted(&operator.output)
+            )),
+            other => other,
+        })?;
+        values.insert(operator.output, value);
+    }
+
+    let Some(Value::Map(output) | Value::Direction(output)) = values.get(&model.first_output()?)
+    else {
+        bail!(BadModel, "its first output is not computed from the image");
+    };
+    let shape = graph.shape(output.id);
+    ensure!(
+        shape.pixels() == 1,
+        BadModel,
+        "its output is a map of {shape}, and an embedder's is one vector"
+    );
+    graph.outputs = vec![vec![output.id]];
+    Ok(graph)
+}
+
+/// One operator on its way into the graph.
+struct Call<'a> {
+    operator: &'a Operator,
+    inputs: Vec<Option<Value>>,
+    graph: &'a mut Graph,
+}
+
+fn unsupported<T>(what: &str) -> Result<T> {
+    bail!(BadModel, "{what} is not supported")
+}
+
+impl Call<'_> {
+    fn apply(&mut self) -> Result<Value> {
+        let Operator { kind, domain, .. } = self.operator;
+        ensure!(
+            domain.is_empty() || domain == "ai.onnx" || kind.ends_with(b"uantizeLinear"),
+            BadModel,
+            "operators of `{}` are not supported",
+            quoted(domain)
+        );
+        if let Some(value) = self.normalization()? {
+            return Ok(value);
+        }
+        Ok(Value::Map(match &kind[..] {
+            b"Conv" => self.conv()?,
+            b"Gemm" | b"MatMul" => self.fully_connected()?,
+            b"MaxPool" | b"AveragePool" => self.pool(kind == "MaxPool")?,
+            b"GlobalAveragePool" | b"ReduceMean" => self.global_average(kind == "ReduceMean")?,
+            b"Pad" => self.pad()?,
+            b"BatchNormalization" => self.batch_normalization()?,
+            b"Add" | b"Sub" | b"Mul" | b"Div" => self.binary()?,
+            b"Relu" | b"LeakyRelu" | b"PRelu" | b"Clip" | b"QuantizeLinear" => self.activation()?,
+            b"DequantizeLinear" => return self.dequantize(),
+            b"Identity" | b"Dropout" | b"Cast" => return self.input(0).cloned(),
+            b"Constant" => return self.literal().map(Value::Constant),
+            b"Reshape" | b"Flatten" | b"Squeeze" | b"Unsqueeze" => return self.reshape(),
+            b"Transpose" => return self.transpose(),
+            b"Concat" => return self.concat(),
+            b"Shape" | b"Gather" | b"Slice" => return self.part_of_shape().map(Value::Constant),
+            _ => bail!(BadModel, "the operator {} is not supported", quoted(kind)),
+        }))
+    }
+
+    fn is(&self, kind: &str) -> bool {
+        self.operator.kind == kind
+    }
+
+    fn optional(&self, index: usize) -> Option<&Value> {
+        self.inputs.get(index)?.as_ref()
+    }
+
+    fn input(&self, index: usize) -> Result<&Value> {
+        self.optional(index).ok_or_else(damaged)
+    }
+
+    fn map(&self, index: usize) -> Result<Map> {
+        match self.input(index)? {
+            Value::Map(map) => Ok(map.clone()),
+            _ => unsupported("an input that is not a feature map"),
+        }
+    }
+
+    fn constant(&self, index: usize) -> Result<Constant> {
+        match self.input(index)? {
+            Value::Constant(constant) => Ok(constant.clone()),
+            _ => unsupported("a parameter that is computed from the image"),
+        }
+    }
+
+    /// An optional input that is one number.
+    fn scalar(&self, index: usize) -> Result<Option<f32>> {
+        self.optional(index).map(|_| Ok(self.constant(index)?.per_channel(1)?[0])).transpose()
+    }
+
+    /// A list that older operator sets give as an attribute, and newer ones as an input.
+    fn list(&self, attribute: &str, index: usize) -> Result<Option<Vec<i64>>> {
+        match self.optional(index) {
+            Some(_) => self.constant(index)?.integers().map(Some),
+            None => self.operator.integers(attribute),
+        }
+    }
+}
