@@ -1,4 +1,4 @@
-// Builds dist/. `node scripts/build.mjs classic codecs` compiles only the named .wasm files.
+// Builds dist/. `node scripts/build.mjs classic codecs` quickly compiles only the named .wasm files, for development.
 import { mkdirSync } from "node:fs";
 import { copyModels } from "./lib/models.mjs";
 import { setUp } from "./lib/setup.mjs";
