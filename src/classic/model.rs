@@ -144,19 +144,17 @@ impl Model {
         let probe = self.project(features);
         let neighbours: Vec<(u32, f32)> =
             self.classes.iter().copied().zip(self.distances(&probe)).collect();
-        let mut ranked: Vec<(usize, f32)> =
-            (0..self.labels.len()).map(|class| (class, f32::MAX)).collect();
+        let mut nearest = vec![f32::MAX; self.labels.len()];
         for &(class, distance) in &neighbours {
-            let nearest = &mut ranked[class as usize].1;
-            *nearest = nearest.min(distance);
+            nearest[class as usize] = nearest[class as usize].min(distance);
         }
-        let scores =
-            self.classifier.as_ref().map(|by| by.scores(&self.for_classifier(probe), &neighbours));
-        let score = |class: usize| scores.as_ref().map_or(0.0, |scores| scores[class]);
-        ranked.sort_unstable_by(|a, b| {
-            score(b.0).total_cmp(&score(a.0)).then(a.1.total_cmp(&b.1)).then(a.0.cmp(&b.0))
-        });
-        ranked
+        let mut ranked = vector::order(nearest.iter().copied());
+        if let Some(classifier) = &self.classifier {
+            let scores = classifier.scores(&self.for_classifier(probe), &neighbours);
+            let by_score = vector::order(ranked.iter().map(|&class| -scores[class]));
+            ranked = by_score.into_iter().map(|place| ranked[place]).collect();
+        }
+        ranked.into_iter().map(|class| (class, nearest[class])).collect()
     }
 
     /// The distance from an image to each sample, in the order in which they were added.

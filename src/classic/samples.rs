@@ -72,12 +72,14 @@ impl Samples {
             BadSamples,
             "There are no samples. Pass at least one {{ label, image }}."
         );
-        let mut sizes: Vec<Size> = self.images.iter().map(Image::size).collect();
+        let key = |image: &Image| (image.width() as u64) << 32 | image.height() as u64;
+        let mut sizes: Vec<u64> = self.images.iter().map(key).collect();
         sizes.sort_unstable();
         let runs = || sizes.chunk_by(|a, b| a == b);
         let longest = runs().map(<[_]>::len).max();
         let commonest: Vec<_> = runs().filter(|run| Some(run.len()) == longest).collect();
-        Ok(commonest[commonest.len() / 2][0])
+        let size = commonest[commonest.len() / 2][0];
+        Ok(Size { width: (size >> 32) as usize, height: size as u32 as usize })
     }
 }
 

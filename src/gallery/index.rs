@@ -57,8 +57,9 @@ impl Index {
         let mut highest = vec![f32::MIN; count.max(1)];
         for &cosine in &cosines {
             if cosine > highest[0] {
-                highest[0] = cosine;
-                highest.sort_unstable_by(f32::total_cmp);
+                let place = highest.partition_point(|&high| high < cosine);
+                highest[..place].rotate_left(1);
+                highest[place - 1] = cosine;
             }
         }
         let floor = highest[0] - 2.1 * self.error - 1e-5;

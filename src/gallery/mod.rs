@@ -11,6 +11,7 @@ pub use descriptor::Descriptor;
 use crate::Image;
 use crate::classify::ClassifierOptions;
 use crate::error::{Error, Result, ensure};
+use crate::math::vector;
 use index::Index;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -207,10 +208,9 @@ impl Gallery {
     /// The places in [`people`](Self::people) and the distances of the `count` nearest, nearest first.
     pub fn nearest(&self, probe: &Descriptor, count: usize) -> Vec<(usize, f32)> {
         let exact = |place: usize| (place, probe.distance(&self.people[place].template()));
-        let mut nearest: Vec<_> = self.index.shortlist(probe, count).map(exact).collect();
-        nearest.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-        nearest.truncate(count);
-        nearest
+        let shortlist: Vec<_> = self.index.shortlist(probe, count).map(exact).collect();
+        let order = vector::order(shortlist.iter().map(|&(_, distance)| distance));
+        order.into_iter().take(count).map(|entry| shortlist[entry]).collect()
     }
 }
 

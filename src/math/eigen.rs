@@ -1,6 +1,6 @@
 //! The symmetric eigenproblem, sorted and cut to its numerical rank.
 
-use super::Matrix;
+use super::{Matrix, vector};
 use nalgebra::DMatrix;
 
 /// Products are summed in f32, so eigenvalues below this share of the largest are rounding noise.
@@ -21,8 +21,8 @@ impl Eigen {
             return Self { values: Vec::new(), vectors: Matrix::zeros(0, size) };
         };
         let floor = solved.eigenvalues.max().max(0.0) * RANK_TOLERANCE;
-        let mut order: Vec<usize> = (0..size).filter(|&i| solved.eigenvalues[i] > floor).collect();
-        order.sort_unstable_by(|&a, &b| solved.eigenvalues[b].total_cmp(&solved.eigenvalues[a]));
+        let mut order = vector::order(solved.eigenvalues.iter().map(|&value| -value as f32));
+        order.retain(|&i| solved.eigenvalues[i] > floor);
         let entry = |row: usize, column| solved.eigenvectors[(column, order[row])] as f32;
         Self {
             values: order.iter().map(|&i| solved.eigenvalues[i] as f32).collect(),

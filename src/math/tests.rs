@@ -167,3 +167,8 @@ fn lda_survives_single_samples_and_refuses_equal_classes() {
     let twice = Matrix::new(3, random(2, 3).values().repeat(2));
     assert_eq!(Lda::fit(&twice, &[0, 0, 1, 1], 0.5, 9).err().unwrap().code(), "bad-samples");
 }
+
+#[portable_test]
+fn order_is_ascending_and_stable() {
+    assert_eq!(vector::order([2.0, -1.5, f32::INFINITY, 2.0, 0.0, -7.0]), [5, 1, 4, 0, 3, 2]);
+}

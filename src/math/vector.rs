@@ -65,3 +65,15 @@ pub fn map(values: &mut [f32], function: impl Fn(f32x4) -> f32x4) {
     chunks.iter_mut().for_each(|four| *four = function(f32x4::from_array(*four)).to_array());
     tail.iter_mut().for_each(|value| *value = function(f32x4::splat(*value)).to_array()[0]);
 }
+
+/// The indices of `keys` from the lowest key to the highest; equal keys keep their order.
+///
+/// Sorting through this keeps one copy of the sort in a binary, where each closure would add 10 KB.
+pub fn order(keys: impl IntoIterator<Item = f32>) -> Vec<usize> {
+    // Flipping these bits makes floats sort as unsigned integers.
+    let bits = |key: f32| key.to_bits() ^ ((key.to_bits() as i32 >> 31) as u32 | 1 << 31);
+    let mut packed: Vec<u64> =
+        keys.into_iter().zip(0..).map(|(key, index)| u64::from(bits(key)) << 32 | index).collect();
+    packed.sort_unstable();
+    packed.into_iter().map(|both| both as u32 as usize).collect()
+}

@@ -125,7 +125,7 @@ impl Recognizer {
                 Some(fitted) => fitted,
                 unfitted => unfitted.insert(Ranker::fit(&self.gallery)?),
             };
-            let ranking = ranker.rank(&self.gallery, &probe, image, face)?;
+            let ranking = ranker.rank(&probe, image, face)?;
             identities.push(self.policy(query)?.identify(
                 &probe,
                 &self.gallery,

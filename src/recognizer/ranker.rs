@@ -63,7 +63,6 @@ impl Ranker {
     /// Places in the gallery, best first; nothing where the gallery's own search decides.
     pub fn rank(
         &self,
-        gallery: &Gallery,
         probe: &Descriptor,
         image: &Image,
         face: &Face,
@@ -79,10 +78,9 @@ impl Ranker {
                 let probe = probe.to_vec();
                 let distances = rows.iter().map(|row| 1.0 - vector::dot(row, &probe));
                 let neighbours: Vec<_> = places.iter().copied().zip(distances).collect();
-                let scores = classifier.scores(&probe, &neighbours);
-                let mut ranked: Vec<usize> = (0..gallery.people().len()).collect();
-                ranked.sort_unstable_by(|&a, &b| scores[b].total_cmp(&scores[a]).then(a.cmp(&b)));
-                Some(ranked)
+                Some(vector::order(
+                    classifier.scores(&probe, &neighbours).iter().map(|score| -score),
+                ))
             }
         })
     }
