@@ -18,13 +18,13 @@ pub struct Hog {
     pub orientations: usize,
     /// Whether dark-to-light and light-to-dark edges fall in different bins. Default true.
     pub signed: bool,
-    /// Cells along each side of the overlapping blocks that are normalised together. Default 2.
+    /// Cells along each side of the overlapping blocks that are normalised together. Default 1.
     pub block: usize,
 }
 
 impl Default for Hog {
     fn default() -> Self {
-        Self { grid: 8, orientations: 12, signed: true, block: 2 }
+        Self { grid: 8, orientations: 12, signed: true, block: 1 }
     }
 }
 
@@ -155,7 +155,7 @@ mod tests {
             (true, 330.0, 11),
         ] {
             let (sin, cos) = f32::to_radians(degrees).sin_cos();
-            let hog = Hog { grid: 1, block: 1, signed, ..Hog::default() };
+            let hog = Hog { grid: 1, signed, ..Hog::default() };
             let descriptor = hog.describe(&picture(13, 9, |x, y| x * cos + y * sin), 13, 9);
             assert!(descriptor[expected] > 0.999, "{degrees} degrees: {descriptor:?}");
         }
@@ -163,7 +163,7 @@ mod tests {
 
     #[crate::portable_test]
     fn has_unit_length_and_ignores_brightness_and_contrast() {
-        let hog = Hog::default();
+        let hog = Hog { block: 2, ..Hog::default() };
         let texture = |x: f32, y: f32| (x * 0.7).sin() * (y * 0.3 + x * 0.1).cos();
         let plain = hog.describe(&picture(46, 57, texture), 46, 57);
         let bright = hog.describe(&picture(46, 57, |x, y| 100.0 + 80.0 * texture(x, y)), 46, 57);
@@ -174,7 +174,7 @@ mod tests {
 
     #[crate::portable_test]
     fn an_edge_shows_only_in_the_cells_beside_it() {
-        let hog = Hog { grid: 4, block: 1, ..Hog::default() };
+        let hog = Hog { grid: 4, ..Hog::default() };
         let descriptor = hog.describe(&picture(32, 32, |x, _| f32::from(x >= 8.0)), 32, 32);
         for (cell, bins) in descriptor.chunks(hog.orientations).enumerate() {
             assert_eq!(bins[0] > 0.0, cell % 4 < 2, "cell {cell}");

@@ -81,15 +81,15 @@ impl Classic {
         Ok(Cow::Borrowed(&kept.get_or_init(|| (rows, (self.clock)() - started)).0))
     }
 
-    /// `copies` is the image itself, all its other copies, or both.
     fn features(&self, sample: usize, copies: Range<usize>) -> Result<Matrix> {
         let image = &self.samples.images()[sample];
         let mut rows = Matrix::with_capacity(copies.len(), self.extractor.length());
-        for (kept, part) in self.features[sample].iter().zip([copies.start..1, 1..copies.end]) {
-            if !part.is_empty() {
-                let found =
-                    self.once(kept, || self.extractor.features_of_copies(image, part.clone()))?;
-                found.iter().for_each(|row| rows.push(row));
+        for (kept, part) in self.features[sample].iter().zip([0..1, 1..self.extractor.copies()]) {
+            let wanted = copies.start.max(part.start)..copies.end.min(part.end);
+            if !wanted.is_empty() {
+                let compute = || self.extractor.features_of_copies(image, part.clone());
+                let found = self.once(kept, compute)?;
+                wanted.for_each(|copy| rows.push(found.row(copy - part.start)));
             }
         }
         Ok(rows)

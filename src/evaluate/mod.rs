@@ -34,3 +34,6 @@ pub use outcome::{Confusion, Mistake, Outcome, SweepPoint};
 pub use plan::{Overview, Plan};
 pub use protocol::Protocol;
 pub use rates::{OperatingPoint, Rates, interval};
+
+#[cfg(test)]
+mod tests;

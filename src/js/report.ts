@@ -4,4 +4,4 @@ export { type Cell, confusionCsv, resultsCsv, toCsv } from "./report/csv.js";
 export { type LabelledFile, type LabelledFiles, labelFiles } from "./report/folder.js";
 export { reportHtml } from "./report/page.js";
 export { type Plot, plots } from "./report/plots.js";
-export { summary, TABLE_KEY, type Table, table } from "./report/table.js";
+export { summary, type Table, table } from "./report/table.js";

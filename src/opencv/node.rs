@@ -57,22 +57,33 @@ impl<'a> Node<'a> {
 
     /// Appends this matrix's values, row by row, and gives its rows and columns.
     pub fn append_matrix<T: Element>(&self, values: &mut Vec<T>) -> Result<(usize, usize)> {
-        // OpenCV 5 gives a one-dimensional array `sizes` in place of `rows` and `cols`.
         let (rows, columns): (usize, usize) = match self.find("sizes") {
-            Some(_) => (self.number("sizes")?, 1),
             None => (self.number("rows")?, self.number("cols")?),
+            // OpenCV 5 has arrays of one dimension.
+            Some(node) => {
+                let mut sizes: Vec<i32> = Vec::new();
+                node.append_numbers(&mut sizes)?;
+                let [length @ 0..] = sizes[..] else {
+                    return Err(damaged("an array has an unexpected shape"));
+                };
+                (length as usize, 1)
+            }
         };
         let before = values.len();
-        match self.get("data")? {
-            Self::Text(text) => append_text(text, values)?,
-            Self::Base64(text) => append_base64(text, values)?,
-            Self::Parent(_) => return Err(damaged("a matrix's `data` is not a list of numbers")),
-        }
+        self.get("data")?.append_numbers(values)?;
         let found = values.len() - before;
         if rows.checked_mul(columns) != Some(found) {
             return Err(damaged(format_args!("a {rows}x{columns} matrix has {found} values")));
         }
         Ok((rows, columns))
+    }
+
+    fn append_numbers<T: Element>(&self, values: &mut Vec<T>) -> Result<()> {
+        match self {
+            Self::Text(text) => append_text(text, values),
+            Self::Base64(text) => append_base64(text, values),
+            Self::Parent(_) => Err(damaged("a matrix has no list of numbers")),
+        }
     }
 
     pub fn values<T: Element>(&self) -> Result<Vec<T>> {

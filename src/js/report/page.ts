@@ -1,7 +1,7 @@
 import type { Evaluation } from "../evaluate/types.js";
 import { Markup, markup } from "./markup.js";
 import { plots } from "./plots.js";
-import { summary, TABLE_KEY, table } from "./table.js";
+import { summary, table } from "./table.js";
 
 const STYLE = new Markup(`
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
@@ -18,7 +18,7 @@ export function reportHtml(
   evaluation: Evaluation,
   { title = "Face recognition methods compared", notes = [] }: { title?: string; notes?: string[] } = {},
 ): string {
-  const { header, rows } = table(evaluation);
+  const { header, rows, key } = table(evaluation);
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -32,7 +32,7 @@ export function reportHtml(
 <tr>${header.map((heading) => markup`<th scope="col">${heading}</th>`)}</tr>
 ${rows.map(([name = "", ...cells]) => markup`<tr><th scope="row">${name}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`)}
 </table></div>
-<p><small>${TABLE_KEY}</small></p>
+<p><small>${key.join(" ")}</small></p>
 <div class="plots">${plots(evaluation).map(({ svg }) => new Markup(svg))}</div>
 ${notes.length ? markup`<h2>Notes on the data</h2><ul>${notes.map((note) => markup`<li>${note}</li>`)}</ul>` : ""}
 </html>

@@ -4,9 +4,12 @@ export interface Table {
   header: string[];
   /** One row a method, as plain text. */
   rows: string[][];
+  /** A sentence on each heading that needs one. */
+  key: string[];
 }
 
-const percent = (rate: number | undefined) => (rate === undefined ? undefined : `${(100 * rate).toFixed(1)}%`);
+export const percent = (rate: number | undefined): string | undefined =>
+  rate === undefined ? undefined : `${(100 * rate).toFixed(1)}%`;
 
 const figures = (value: number) => Number(value.toPrecision(3));
 
@@ -31,10 +34,11 @@ const COLUMNS: [string, (result: MethodResult) => string | undefined][] = [
   ["Size", ({ modelBytes }) => size(modelBytes)],
 ];
 
-/** What the table's short headings mean. */
-export const TABLE_KEY =
-  "EER: equal error rate. At 1% FMR: true claims accepted when 1% of false ones are. " +
-  "Open set, 1%: enrolled people named rightly when 1% of strangers get a name.";
+const MEANINGS = new Map([
+  ["EER", "the equal error rate in checking who someone claims to be"],
+  ["At 1% FMR", "true claims accepted when 1% of false ones are"],
+  ["Open set, 1%", "enrolled people named rightly when 1% of strangers get a name"],
+]);
 
 /** The comparison table, less any column that the evaluation did not measure. */
 export function table({ methods }: Evaluation): Table {
@@ -42,6 +46,7 @@ export function table({ methods }: Evaluation): Table {
   return {
     header: columns.map(([heading]) => heading),
     rows: methods.map((method) => columns.map(([, cell]) => cell(method) ?? "")),
+    key: columns.flatMap(([heading]) => (MEANINGS.has(heading) ? `${heading}: ${MEANINGS.get(heading)}.` : [])),
   };
 }
 
