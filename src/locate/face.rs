@@ -50,7 +50,7 @@ pub struct Keypoints {
 }
 
 impl Keypoints {
-    fn of(mesh: &[Point]) -> Self {
+    pub(crate) fn of(mesh: &[Point]) -> Self {
         Self {
             left_eye: (mesh[362] + mesh[263]) * 0.5,
             right_eye: (mesh[33] + mesh[133]) * 0.5,

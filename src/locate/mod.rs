@@ -8,6 +8,8 @@ mod quality;
 mod region;
 mod search;
 mod template;
+#[cfg(test)]
+mod tests;
 mod track;
 mod views;
 

@@ -1,0 +1,137 @@
+//! The things that can be asked, how they are drawn, and when a frame shows one.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use super::comparison::Reference;
+use super::portrait::Portrait;
+use crate::error::{Result, ensure};
+
+const MAX_COUNT: usize = 8;
+const MAX_TIMEOUT: f64 = 300_000.0;
+
+/// Degrees of yaw that make a turn.
+const TURN: f32 = 14.0;
+/// In eye spans. A head has about 0.07 at 17 degrees, and a sheet about 0.
+const PARALLAX: std::ops::Range<f32> = 0.045..0.2;
+/// Degrees within which the head counts as still, for a blink or an open mouth.
+const STILL: f32 = 10.0;
+/// A tilted photo is squeezed by more than this share, which can make its eyes look shut.
+const MAX_SQUEEZE: f32 = 0.15;
+/// Under this correlation the two frames were not lined up, and nothing follows from them.
+const MIN_FIT: f32 = 0.76;
+/// The mesh's lids never quite meet: closed eyes keep about 0.7 of their gap.
+const CLOSED_EYES: f32 = 0.82;
+const OPEN_MOUTH: f32 = 0.15;
+
+/// Something to do. Left and right are the person's own, whether or not the preview is mirrored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Challenge {
+    /// Turn the head to the left.
+    TurnLeft,
+    /// Turn the head to the right.
+    TurnRight,
+    /// Close both eyes.
+    Blink,
+    /// Open the mouth wide.
+    OpenMouth,
+}
+
+impl Challenge {
+    fn is_turn(self) -> bool {
+        matches!(self, Self::TurnLeft | Self::TurnRight)
+    }
+
+    /// How many frames must show it. A blink may be over in one.
+    pub(super) fn frames(self) -> usize {
+        if self == Self::Blink { 1 } else { 2 }
+    }
+
+    /// Whether the landmarks and the pixels both show it.
+    pub(super) fn is_shown(self, reference: &Reference, now: &Portrait) -> bool {
+        let before = &reference.portrait;
+        let (yaw, pitch) = (now.pose.yaw - before.pose.yaw, now.pose.pitch - before.pose.pitch);
+        let squeeze = (now.proportion() / before.proportion()).ln().abs();
+        let is_still = yaw.abs() < STILL && pitch.abs() < 1.5 * STILL && squeeze < MAX_SQUEEZE;
+        let side = if self == Self::TurnRight { -1.0 } else { 1.0 };
+        let landmarks_agree = match self {
+            Self::TurnLeft | Self::TurnRight => side * yaw > TURN,
+            Self::Blink => is_still && now.eye_gap() < CLOSED_EYES * before.eye_gap(),
+            Self::OpenMouth => is_still && now.mouth_gap() > before.mouth_gap() + OPEN_MOUTH,
+        };
+        if !landmarks_agree {
+            return false;
+        }
+        let seen = reference.compare(now);
+        // A part has moved when it fits far worse than a part that cannot.
+        let moved = |change: f32| seen.sheet_fit > MIN_FIT && change > 0.18 && change > 5.0 * seen.nose_change;
+        match self {
+            Self::TurnLeft | Self::TurnRight => {
+                seen.head_fit > MIN_FIT && seen.nose_gain > 0.15 && PARALLAX.contains(&(side * seen.parallax))
+            }
+            Self::Blink => moved(seen.eye_change),
+            Self::OpenMouth => moved(seen.mouth_change),
+        }
+    }
+}
+
+/// What an attempt asks for, and for how long.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+#[serde(default)]
+pub struct UnlockOptions {
+    /// The challenges to draw from. By default, all four.
+    pub challenges: Vec<Challenge>,
+    /// How many to ask for, from 1 to 8. By default, 2.
+    pub count: usize,
+    /// In milliseconds, for the whole attempt. By default, 20,000.
+    pub timeout: f64,
+}
+
+impl Default for UnlockOptions {
+    fn default() -> Self {
+        use Challenge::*;
+        Self { challenges: vec![TurnLeft, TurnRight, Blink, OpenMouth], count: 2, timeout: 20_000.0 }
+    }
+}
+
+impl UnlockOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        let Self { challenges, count, timeout } = self;
+        ensure!(
+            !challenges.is_empty(),
+            BadOption,
+            "`challenges` is empty, so a photo would pass. List one or more of turn-left, turn-right, blink and open-mouth."
+        );
+        ensure!((1..=MAX_COUNT).contains(count), BadOption, "`count` is {count}. Ask for 1 to {MAX_COUNT} challenges.");
+        ensure!(
+            *timeout > 0.0 && *timeout <= MAX_TIMEOUT,
+            BadOption,
+            "`timeout` is {timeout}. Give milliseconds, above 0 and at most {MAX_TIMEOUT}."
+        );
+        Ok(())
+    }
+
+    /// None twice in a row, and at least one turn if any is allowed, since only a turn shows depth.
+    pub(super) fn draw(&self, seed: u64) -> Vec<Challenge> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let allowed = |wanted: &dyn Fn(Challenge) -> bool| {
+            let some: Vec<_> = self.challenges.iter().copied().filter(|&it| wanted(it)).collect();
+            if some.is_empty() { self.challenges.clone() } else { some }
+        };
+        let mut drawn: Vec<Challenge> = Vec::new();
+        for _ in 0..self.count {
+            drawn.extend(allowed(&|it| Some(&it) != drawn.last()).choose(&mut random));
+        }
+        if !drawn.iter().any(|it| it.is_turn())
+            && let Some(&turn) = allowed(&Challenge::is_turn).choose(&mut random).filter(|it| it.is_turn())
+        {
+            drawn[random.random_range(0..self.count)] = turn;
+        }
+        drawn
+    }
+}
