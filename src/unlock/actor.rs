@@ -42,9 +42,20 @@ impl Body {
 impl Act {
     fn level(self, at: Point) -> f32 {
         let half = Point::new(at.x.abs(), at.y);
-        let eye = if self.eyes_closed { bell(half, (0.35, 0.06), (0.14, 0.02)) } else { bell(half, (0.35, 0.0), (0.09, 0.06)) };
-        let mouth = if self.mouth_open { bell(at, (0.0, 0.86), (0.2, 0.13)) } else { bell(at, (0.0, 0.75), (0.26, 0.03)) };
-        let dark = eye + mouth + bell(half, (0.35, -0.2), (0.17, 0.035)) + bell(half, (0.09, 0.5), (0.05, 0.035));
+        let eye = if self.eyes_closed {
+            bell(half, (0.35, 0.06), (0.14, 0.02))
+        } else {
+            bell(half, (0.35, 0.0), (0.09, 0.06))
+        };
+        let mouth = if self.mouth_open {
+            bell(at, (0.0, 0.86), (0.2, 0.13))
+        } else {
+            bell(at, (0.0, 0.75), (0.26, 0.03))
+        };
+        let dark = eye
+            + mouth
+            + bell(half, (0.35, -0.2), (0.17, 0.035))
+            + bell(half, (0.09, 0.5), (0.05, 0.035));
         let skin = (19.0 * at.x + 7.0 * at.y).sin() * (5.0 * at.x - 17.0 * at.y).sin();
         170.0 - 130.0 * dark + 50.0 * bell(at, (0.0, 0.36), (0.06, 0.1)) + 6.0 * skin
     }
@@ -52,18 +63,27 @@ impl Act {
     fn landmarks(self) -> Vec<Point> {
         let mut points = vec![Point::default(); MESH_POINTS];
         let mirrored = [
-            (OUTER_EYES, 0.5, 0.0), (INNER_EYES, 0.2, 0.0), ([70, 300], 0.55, -0.18), ([105, 334], 0.36, -0.24),
-            ([107, 336], 0.13, -0.2), ([129, 358], 0.2, 0.48), ([61, 291], 0.28, 0.75), ([50, 280], 0.48, 0.42),
+            (OUTER_EYES, 0.5, 0.0),
+            (INNER_EYES, 0.2, 0.0),
+            ([70, 300], 0.55, -0.18),
+            ([105, 334], 0.36, -0.24),
+            ([107, 336], 0.13, -0.2),
+            ([129, 358], 0.2, 0.48),
+            ([61, 291], 0.28, 0.75),
+            ([50, 280], 0.48, 0.42),
         ];
         for ([right, left], x, y) in mirrored {
             (points[right], points[left]) = (Point::new(-x, y), Point::new(x, y));
         }
         let lower_lip = if self.mouth_open { 0.96 } else { 0.75 };
-        for (point, y) in [(4, 0.4), (1, 0.44), (NOSE_BASE, 0.54), (UPPER_LIP, 0.68), (13, 0.75), (14, lower_lip)] {
+        for (point, y) in
+            [(4, 0.4), (1, 0.44), (NOSE_BASE, 0.54), (UPPER_LIP, 0.68), (13, 0.75), (14, lower_lip)]
+        {
             points[point].y = y;
         }
         for [upper, lower] in LIDS.into_iter().flatten() {
-            (points[upper].y, points[lower].y) = (if self.eyes_closed { -0.02 } else { -0.05 }, 0.05);
+            (points[upper].y, points[lower].y) =
+                (if self.eyes_closed { -0.02 } else { -0.05 }, 0.05);
         }
         points
     }
@@ -73,20 +93,30 @@ impl Act {
         let (origin, (sin, cos)) = (Point::new(64.0, 44.0), self.yaw.to_radians().sin_cos());
         let shown = if body == Body::Head { self } else { Self::default() };
         let pixel = |i: usize| {
-            let seen = (Point::new((i % SIDE) as f32 + 0.5, (i / SIDE) as f32 + 0.5) - origin) * (1.0 / SPAN);
-            let undo_turn = |at: Point, _| Point::new(((seen.x - body.relief(at) * sin) / cos).clamp(-1.0, 1.0), at.y);
+            let seen = (Point::new((i % SIDE) as f32 + 0.5, (i / SIDE) as f32 + 0.5) - origin)
+                * (1.0 / SPAN);
+            let undo_turn = |at: Point, _| {
+                Point::new(((seen.x - body.relief(at) * sin) / cos).clamp(-1.0, 1.0), at.y)
+            };
             shown.level((0..6).fold(seen, undo_turn)) as u8
         };
         let image = Image::new((0..SIDE * SIDE).map(pixel).collect(), SIDE, SIDE).unwrap();
 
-        let project = |at: Point| origin + Point::new(at.x * cos + Body::Head.relief(at) * sin, at.y) * SPAN;
+        let project =
+            |at: Point| origin + Point::new(at.x * cos + Body::Head.relief(at) * sin, at.y) * SPAN;
         let mesh: Vec<_> = self.landmarks().into_iter().map(project).collect();
         let detection = Detection {
             bounds: BoundingBox { x: 20.0, y: 10.0, width: 88.0, height: 100.0 },
             score: 0.9,
             keypoints: Keypoints::of(&mesh),
             pose: Pose { yaw: self.yaw, ..Pose::default() },
-            quality: Quality { size: 100.0, sharpness: 1.0, exposure: 0.5, frontal: cos, flaws: Vec::new() },
+            quality: Quality {
+                size: 100.0,
+                sharpness: 1.0,
+                exposure: 0.5,
+                frontal: cos,
+                flaws: Vec::new(),
+            },
         };
         (image, Face { detection, mesh })
     }

@@ -63,11 +63,19 @@ impl Run {
 
 enum Stage {
     /// Waiting for the first match.
-    Identifying { settling: Run, dark: Run },
+    Identifying {
+        settling: Run,
+        dark: Run,
+    },
     /// Waiting for the person to face the camera, with the eyes at least this open.
-    Resting { eye_gap: f32 },
+    Resting {
+        eye_gap: f32,
+    },
     /// Waiting for a challenge, which this many frames have shown.
-    Challenging { reference: Box<Reference>, shown: usize },
+    Challenging {
+        reference: Box<Reference>,
+        shown: usize,
+    },
     Over(Status),
 }
 
@@ -164,17 +172,25 @@ impl Attempt {
     /// Moves on with a frame of the right person.
     fn count(&mut self, portrait: Portrait) {
         match &mut self.stage {
-            Stage::Resting { eye_gap } if is_at_rest(&portrait) && portrait.eye_gap() >= *eye_gap => {
+            Stage::Resting { eye_gap }
+                if is_at_rest(&portrait) && portrait.eye_gap() >= *eye_gap =>
+            {
                 self.set_challenge(portrait);
             }
             Stage::Challenging { reference, shown } => {
-                let (challenge, eye_gap) = (self.challenges[self.done], reference.portrait.eye_gap());
+                let (challenge, eye_gap) =
+                    (self.challenges[self.done], reference.portrait.eye_gap());
                 let is_blink = challenge == Challenge::Blink;
                 *shown += usize::from(challenge.is_shown(reference, &portrait));
                 if *shown >= challenge.frames() {
                     self.done += 1;
-                    self.stage = Stage::Resting { eye_gap: if is_blink { REOPENED_EYES * eye_gap } else { 0.0 } };
-                } else if is_blink && is_at_rest(&portrait) && REOPENED_EYES * portrait.eye_gap() > eye_gap {
+                    self.stage = Stage::Resting {
+                        eye_gap: if is_blink { REOPENED_EYES * eye_gap } else { 0.0 },
+                    };
+                } else if is_blink
+                    && is_at_rest(&portrait)
+                    && REOPENED_EYES * portrait.eye_gap() > eye_gap
+                {
                     // The reference was caught with its eyes closed.
                     self.set_challenge(portrait);
                 }
@@ -212,7 +228,8 @@ impl Attempt {
 /// The face to judge, or what stands in the way.
 fn subject(faces: &[Face]) -> Result<&Face, Guidance> {
     let size = |face: &Face| face.detection.quality.size;
-    let largest = faces.iter().max_by(|a, b| size(a).total_cmp(&size(b))).ok_or(Guidance::ShowFace)?;
+    let largest =
+        faces.iter().max_by(|a, b| size(a).total_cmp(&size(b))).ok_or(Guidance::ShowFace)?;
     let flaws = &largest.detection.quality.flaws;
     if faces.iter().filter(|face| size(face) >= BYSTANDER * size(largest)).count() > 1 {
         Err(Guidance::OneFace)

@@ -68,10 +68,14 @@ impl Challenge {
         }
         let seen = reference.compare(now);
         // A part has moved when it fits far worse than a part that cannot.
-        let moved = |change: f32| seen.sheet_fit > MIN_FIT && change > 0.18 && change > 5.0 * seen.nose_change;
+        let moved = |change: f32| {
+            seen.sheet_fit > MIN_FIT && change > 0.18 && change > 5.0 * seen.nose_change
+        };
         match self {
             Self::TurnLeft | Self::TurnRight => {
-                seen.head_fit > MIN_FIT && seen.nose_gain > 0.15 && PARALLAX.contains(&(side * seen.parallax))
+                seen.head_fit > MIN_FIT
+                    && seen.nose_gain > 0.15
+                    && PARALLAX.contains(&(side * seen.parallax))
             }
             Self::Blink => moved(seen.eye_change),
             Self::OpenMouth => moved(seen.mouth_change),
@@ -95,7 +99,11 @@ pub struct UnlockOptions {
 impl Default for UnlockOptions {
     fn default() -> Self {
         use Challenge::*;
-        Self { challenges: vec![TurnLeft, TurnRight, Blink, OpenMouth], count: 2, timeout: 20_000.0 }
+        Self {
+            challenges: vec![TurnLeft, TurnRight, Blink, OpenMouth],
+            count: 2,
+            timeout: 20_000.0,
+        }
     }
 }
 
@@ -107,7 +115,11 @@ impl UnlockOptions {
             BadOption,
             "`challenges` is empty, so a photo would pass. List one or more of turn-left, turn-right, blink and open-mouth."
         );
-        ensure!((1..=MAX_COUNT).contains(count), BadOption, "`count` is {count}. Ask for 1 to {MAX_COUNT} challenges.");
+        ensure!(
+            (1..=MAX_COUNT).contains(count),
+            BadOption,
+            "`count` is {count}. Ask for 1 to {MAX_COUNT} challenges."
+        );
         ensure!(
             *timeout > 0.0 && *timeout <= MAX_TIMEOUT,
             BadOption,
@@ -128,7 +140,8 @@ impl UnlockOptions {
             drawn.extend(allowed(&|it| Some(&it) != drawn.last()).choose(&mut random));
         }
         if !drawn.iter().any(|it| it.is_turn())
-            && let Some(&turn) = allowed(&Challenge::is_turn).choose(&mut random).filter(|it| it.is_turn())
+            && let Some(&turn) =
+                allowed(&Challenge::is_turn).choose(&mut random).filter(|it| it.is_turn())
         {
             drawn[random.random_range(0..self.count)] = turn;
         }

@@ -87,7 +87,10 @@ impl Motion {
     fn step(&mut self, count: usize, equations: &[(&[f32; TERMS], Point, f32)]) {
         let column = |unknown: usize| -> Vec<f32> {
             let along = |direction: Point| [direction.x, direction.y][unknown % 2];
-            equations.iter().map(|&(terms, direction, _)| terms[unknown / 2] * along(direction)).collect()
+            equations
+                .iter()
+                .map(|&(terms, direction, _)| terms[unknown / 2] * along(direction))
+                .collect()
         };
         let columns: Vec<_> = (0..2 * count).map(column).collect();
         let amounts: Vec<_> = equations.iter().map(|&(.., amount)| amount).collect();
@@ -95,8 +98,11 @@ impl Motion {
             std::cmp::Ordering::Less => 0.0, // Cholesky reads only the lower triangle.
             order => f64::from(dot(&columns[i], &columns[j])) + DAMPING * f64::from(order.is_eq()),
         };
-        let Some(normal) = DMatrix::from_fn(2 * count, 2 * count, product).cholesky() else { return };
-        let change = normal.solve(&DVector::from_fn(2 * count, |i, _| dot(&columns[i], &amounts).into()));
+        let Some(normal) = DMatrix::from_fn(2 * count, 2 * count, product).cholesky() else {
+            return;
+        };
+        let change =
+            normal.solve(&DVector::from_fn(2 * count, |i, _| dot(&columns[i], &amounts).into()));
         for (weight, change) in self.0.iter_mut().zip(change.as_slice().chunks_exact(2)) {
             *weight = *weight + Point::new(change[0] as f32, change[1] as f32);
         }
@@ -121,8 +127,10 @@ impl Samples {
     }
 
     fn correlation(&self, motion: &Motion, other: &Texture) -> f32 {
-        let theirs: Vec<_> = self.terms.iter().map(|terms| other.at(motion.apply(terms)).0).collect();
-        dot(&self.values, &theirs) / (dot(&self.values, &self.values) * dot(&theirs, &theirs)).sqrt()
+        let theirs: Vec<_> =
+            self.terms.iter().map(|terms| other.at(motion.apply(terms)).0).collect();
+        dot(&self.values, &theirs)
+            / (dot(&self.values, &self.values) * dot(&theirs, &theirs)).sqrt()
     }
 }
 
@@ -159,13 +167,17 @@ impl Reference {
         let inner: Vec<_> = inner.map(|at| origin + across * at.x + down * at.y).collect();
         let disc = |centre: Point, radius: f32| {
             let inside = grid(14).filter(|at| at.length() <= 1.0);
-            samples(&inside.map(|at| centre + at * (radius * across.length())).collect::<Vec<_>>(), &fine)
+            samples(
+                &inside.map(|at| centre + at * (radius * across.length())).collect::<Vec<_>>(),
+                &fine,
+            )
         };
         Self {
             surface: SURFACE.map(|point| terms(portrait.mesh[point])),
             coarse: samples(&inner, &coarse),
             fine: samples(&inner, &fine),
-            eyes: [0, 1].map(|eye| disc(portrait.between([OUTER_EYES[eye], INNER_EYES[eye]]), 0.14)),
+            eyes: [0, 1]
+                .map(|eye| disc(portrait.between([OUTER_EYES[eye], INNER_EYES[eye]]), 0.14)),
             mouth: disc(portrait.between(LIP_GAP) + down * 0.15, 0.22),
             nose: disc(tip, 0.25),
             nose_base: disc(portrait.mesh[NOSE_BASE] - down * 0.1, 0.2),
@@ -203,9 +215,10 @@ impl Reference {
     fn follow_landmarks(&self, other: &Portrait, count: usize) -> Motion {
         // Long directions make the damping negligible here.
         let axes = [Point::new(100.0, 0.0), Point::new(0.0, 100.0)];
-        let equations = self.surface.iter().zip(SURFACE).flat_map(|(terms, point)| {
-            axes.map(|axis| (terms, axis, axis.dot(other.mesh[point])))
-        });
+        let equations =
+            self.surface.iter().zip(SURFACE).flat_map(|(terms, point)| {
+                axes.map(|axis| (terms, axis, axis.dot(other.mesh[point])))
+            });
         let mut motion = Motion::default();
         motion.step(count, &equations.collect::<Vec<_>>());
         motion

@@ -35,7 +35,10 @@ fn play(
     for frame in 0.. {
         let (act, likeness) = answer(asked);
         let (image, face) = act.film(body);
-        asked = match attempt.step(INTERVAL * f64::from(frame), &image, &[face], |_| Ok(likeness)).unwrap() {
+        asked = match attempt
+            .step(INTERVAL * f64::from(frame), &image, &[face], |_| Ok(likeness))
+            .unwrap()
+        {
             Status::Asking { ask: Ask::Challenge(challenge), .. } => Some(challenge),
             Status::Asking { .. } => None,
             over => return over,
@@ -71,15 +74,22 @@ fn each_challenge_is_met_by_its_own_act_alone() {
 fn a_sheet_fails_even_when_its_landmarks_are_those_of_a_head() {
     for challenge in ALL {
         for bend in [0.0, 0.6] {
-            assert_eq!(play(&only(challenge), 0, Body::Sheet(bend), obey), failed(Failure::Timeout));
+            assert_eq!(
+                play(&only(challenge), 0, Body::Sheet(bend), obey),
+                failed(Failure::Timeout)
+            );
         }
     }
 }
 
 #[test]
 fn an_act_counts_only_in_frames_of_the_person() {
-    for (likeness, reason) in [(Likeness::Unsure, Failure::Timeout), (Likeness::Other, Failure::FaceChanged)] {
-        let stand_in = |asked: Option<_>| (obey(asked).0, if asked.is_some() { likeness } else { Likeness::Same });
+    for (likeness, reason) in
+        [(Likeness::Unsure, Failure::Timeout), (Likeness::Other, Failure::FaceChanged)]
+    {
+        let stand_in = |asked: Option<_>| {
+            (obey(asked).0, if asked.is_some() { likeness } else { Likeness::Same })
+        };
         assert_eq!(play(&only(TurnLeft), 0, Body::Head, stand_in), failed(reason));
     }
 }
@@ -93,23 +103,30 @@ fn a_stranger_gets_a_fixed_number_of_comparisons_and_the_verdict_stays() {
         Ok(if comparisons > IDENTITY_TRIES { Likeness::Same } else { Likeness::Unsure })
     };
     let faces = [face];
-    let statuses = (0..100).map(|frame| attempt.step(33.0 * f64::from(frame), &image, &faces, &mut compare));
+    let statuses =
+        (0..100).map(|frame| attempt.step(33.0 * f64::from(frame), &image, &faces, &mut compare));
     assert_eq!(statuses.collect::<Vec<_>>().pop(), Some(Ok(failed(Failure::NoMatch))));
     assert_eq!(comparisons, IDENTITY_TRIES);
 }
 
 #[test]
 fn a_face_that_leaves_must_look_straight_before_it_goes_on() {
-    let mut attempt = Attempt::new(&UnlockOptions { timeout: 9000.0, ..only(TurnLeft) }, 0).unwrap();
+    let mut attempt =
+        Attempt::new(&UnlockOptions { timeout: 9000.0, ..only(TurnLeft) }, 0).unwrap();
     let mut time = 0.0;
     let mut show = |act: Option<Act>| {
         let (image, face) = act.unwrap_or_default().film(Body::Head);
         time += 400.0;
-        attempt.step(time, &image, &[face][..usize::from(act.is_some())], |_| Ok(Likeness::Same)).unwrap()
+        attempt
+            .step(time, &image, &[face][..usize::from(act.is_some())], |_| Ok(Likeness::Same))
+            .unwrap()
     };
     let (rest, turn) = (Some(Act::default()), Some(perform(TurnLeft)));
     let statuses = [rest, rest, None, turn, turn, rest, turn, turn, rest].map(&mut show);
-    assert_eq!(statuses[4], Status::Asking { ask: Ask::Guidance(Guidance::LookStraight), done: 0, total: 1 });
+    assert_eq!(
+        statuses[4],
+        Status::Asking { ask: Ask::Guidance(Guidance::LookStraight), done: 0, total: 1 }
+    );
     assert_eq!(statuses[8], Status::Unlocked);
 }
 
@@ -133,14 +150,22 @@ fn guidance_names_what_is_wrong_and_costs_no_try() {
         let status = attempt.step(0.0, &image, &faces, |_| unreachable!());
         assert_eq!(status, Ok(Status::Asking { ask: Ask::Guidance(guidance), done: 0, total: 2 }));
     }
-    assert_eq!(attempt.step(f64::NAN, &image, &[face], |_| unreachable!()), Ok(failed(Failure::NoFace)));
+    assert_eq!(
+        attempt.step(f64::NAN, &image, &[face], |_| unreachable!()),
+        Ok(failed(Failure::NoFace))
+    );
     assert!(!attempt.has_compared());
 }
 
 #[test]
 fn challenges_vary_and_include_a_turn_when_one_is_allowed() {
     let mut draws: Vec<_> = (0..300).map(|seed| UnlockOptions::default().draw(seed)).collect();
-    assert!(draws.iter().all(|draw| draw[0] != draw[1] && (draw.contains(&TurnLeft) || draw.contains(&TurnRight))));
+    assert!(
+        draws
+            .iter()
+            .all(|draw| draw[0] != draw[1]
+                && (draw.contains(&TurnLeft) || draw.contains(&TurnRight)))
+    );
     draws.sort_by_key(|draw| (draw[0] as u8, draw[1] as u8));
     draws.dedup();
     assert_eq!(draws.len(), 10);
