@@ -14,6 +14,7 @@ pub mod net;
 pub mod opencv;
 mod progress;
 pub mod recognizer;
+pub mod unlock;
 
 pub use error::{Error, Result};
 pub use image::Image;
