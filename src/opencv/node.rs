@@ -63,7 +63,7 @@ impl<'a> Node<'a> {
             Some(node) => {
                 let mut sizes: Vec<i32> = Vec::new();
                 node.append_numbers(&mut sizes)?;
-                let [length @ 0..] = sizes[..] else {
+                let [length @ (0..)] = sizes[..] else {
                     return Err(damaged("an array has an unexpected shape"));
                 };
                 (length as usize, 1)
