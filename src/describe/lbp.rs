@@ -85,6 +85,13 @@ impl Lbp {
         Ok(Self { border, neighbors, bin_of_code, bins })
     }
 
+    /// Eight neighbours on a circle, with 59 uniform bins.
+    pub(super) fn uniform(radius: f32) -> Self {
+        let neighbors = (0..8).rev().map(|n| on_circle(radius, n, 8)).collect();
+        let (bin_of_code, bins) = bin_table(8, Bins::Uniform);
+        Self { border: radius.ceil() as usize, neighbors, bin_of_code, bins }
+    }
+
     /// The number of bins in one cell's histogram.
     pub fn bins(&self) -> usize {
         self.bins

@@ -1,7 +1,7 @@
 //! Model files, read apart from the recognizer so that an error can name the file at fault.
 
 use crate::convert::Result;
-use ownface::describe::{self, lbp};
+use ownface::describe::{self, FisherLbp, Lbph};
 use ownface::locate;
 use wasm_bindgen::prelude::*;
 
@@ -21,32 +21,12 @@ pub struct Describer(pub(super) Box<dyn describe::Describer>);
 
 #[wasm_bindgen]
 impl Describer {
-    pub fn lbph() -> Result<Describer> {
-        Ok(Self(Box::new(Uncalibrated(lbp::Lbp::new(
-            lbp::Operator::Circular,
-            2.0,
-            8,
-            lbp::Bins::Uniform,
-        )?))))
+    #[wasm_bindgen(js_name = fisherLbp)]
+    pub fn fisher_lbp(weights: &[u8]) -> Result<Describer> {
+        Ok(Self(Box::new(FisherLbp::from_bytes(weights)?)))
     }
-}
 
-/// LBP histograms with no curve, until the calibrated describers replace it.
-struct Uncalibrated(lbp::Lbp);
-
-impl describe::Describer for Uncalibrated {
-    fn id(&self) -> &str {
-        "uncalibrated"
-    }
-    fn length(&self) -> usize {
-        49 * self.0.bins()
-    }
-    fn curve(&self) -> Option<&describe::Curve> {
-        None
-    }
-    fn describe(&mut self, image: &ownface::Image, face: &locate::Face) -> Vec<f32> {
-        let plane =
-            ownface::image::Plane::new(face.window(&locate::Template::ARCFACE).grey(image), 112);
-        self.0.histograms(&plane, [7, 7]).iter().map(|share| (share / 49.0).sqrt()).collect()
+    pub fn lbph() -> Describer {
+        Self(Box::new(Lbph::new()))
     }
 }

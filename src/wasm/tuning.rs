@@ -1,0 +1,65 @@
+//! The bindings of the `fit` and `calibrate` commands, which no page has to download.
+#![no_main]
+
+#[expect(dead_code, reason = "this binary reads no options object")]
+mod convert;
+mod input;
+
+use convert::{Result, from_js, progress_to};
+use js_sys::Function;
+use ownface::Image;
+use ownface::describe::{self, FisherLbp};
+use ownface::image::Point;
+use ownface::locate::{Face, Locator, VIDEO_MIN_FACE};
+use ownface::net::Kernels;
+use wasm_bindgen::prelude::*;
+
+/// Faces on their way into a fit.
+#[wasm_bindgen]
+pub struct Photos {
+    locator: Locator,
+    photos: describe::Photos,
+}
+
+#[wasm_bindgen]
+impl Photos {
+    /// Takes the files of the detector and the mesh. Refuses a `count` past the limit.
+    #[wasm_bindgen(constructor)]
+    pub fn new(short_range: &[u8], mesh: &[u8], count: usize) -> Result<Photos> {
+        describe::Photos::check_count(count)?;
+        let locator = Locator::new(short_range, mesh, Kernels::portable())?;
+        Ok(Self { locator, photos: describe::Photos::default() })
+    }
+
+    /// Adds the face nearest to the middle, and says whether there was one.
+    pub fn add(
+        &mut self,
+        person: &str,
+        data: Vec<u8>,
+        width: usize,
+        height: usize,
+    ) -> Result<bool> {
+        let image = Image::new(data, width, height)?;
+        let middle = Point::new(width as f32, height as f32) * 0.5;
+        let offset = |face: &Face| (face.detection.bounds.centre() - middle).length();
+        let faces = self.locator.find(&image, VIDEO_MIN_FACE)?;
+        let Some(face) = faces.iter().min_by(|a, b| offset(a).total_cmp(&offset(b))) else {
+            return Ok(false);
+        };
+        self.photos.add(person, &image, face)?;
+        Ok(true)
+    }
+
+    /// A weights file with no curve.
+    pub fn fit(&self, seed: u32, progress: &Function) -> Result<Vec<u8>> {
+        Ok(FisherLbp::fit(&self.photos, seed.into(), &mut progress_to(progress))?.to_bytes()?)
+    }
+}
+
+/// The same weights file with other thresholds.
+#[wasm_bindgen(js_name = withCurve)]
+pub fn with_curve(weights: &[u8], curve: JsValue) -> Result<Vec<u8>> {
+    let mut model = FisherLbp::from_bytes(weights)?;
+    model.set_curve(from_js(curve)?);
+    Ok(model.to_bytes()?)
+}
