@@ -1,6 +1,7 @@
 //! Activations, in the form that the kernels apply.
 
-use wide::f32x4;
+use bytemuck::cast;
+use wide::{f32x4, i32x4, u32x4};
 
 use super::weights::vectors;
 use crate::error::Result;
@@ -27,30 +28,49 @@ impl Curve {
     }
 }
 
+// These compare the floats' bits as integers. That is one instruction on every processor, and one
+// that no compiler swaps for a relaxed one.
+
+#[inline(always)]
+pub(super) fn positive_part(x: f32x4) -> f32x4 {
+    cast(cast::<_, i32x4>(x).max(i32x4::ZERO))
+}
+
+#[inline(always)]
+pub(super) fn negative_part(x: f32x4) -> f32x4 {
+    cast(cast::<_, i32x4>(x).min(i32x4::ZERO))
+}
+
+/// `low` must have its sign bit set, and `high` must not.
+#[inline(always)]
+pub(super) fn clamp(x: f32x4, [low, high]: [f32x4; 2]) -> f32x4 {
+    cast(cast::<_, u32x4>(cast::<_, i32x4>(x).min(cast(high))).min(cast(low)))
+}
+
 /// Compiles `$body` once for each kind of curve, so that its loops hold no branch. In it,
 /// `$for_vector(v)` is the function to apply to the `v`th vector of a pixel.
 macro_rules! with_curve {
     ($curve:expr, |$for_vector:ident| $body:expr) => {{
         use wide::f32x4;
-        use $crate::net::kernels::activation::Curve;
+        use $crate::net::kernels::activation::{Curve, clamp, negative_part, positive_part};
         match $curve {
             Curve::None => {
                 let $for_vector = |_: usize| |x: f32x4| x;
                 $body
             }
             Curve::Relu => {
-                let $for_vector = |_: usize| |x: f32x4| f32x4::ZERO.fast_max(x);
+                let $for_vector = |_: usize| |x: f32x4| positive_part(x);
                 $body
             }
             Curve::Clamp(low, high) => {
-                let (low, high) = (f32x4::splat(*low), f32x4::splat(*high));
-                let $for_vector = |_: usize| move |x: f32x4| high.fast_min(low.fast_max(x));
+                let bounds = [f32x4::splat(-low.abs()), f32x4::splat(high.abs())];
+                let $for_vector = |_: usize| move |x: f32x4| clamp(x, bounds);
                 $body
             }
             Curve::Leaky(slopes) => {
                 let $for_vector = |vector: usize| {
                     let slope = slopes[vector];
-                    move |x: f32x4| x + slope * f32x4::ZERO.fast_min(x)
+                    move |x: f32x4| x + slope * negative_part(x)
                 };
                 $body
             }

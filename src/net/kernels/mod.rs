@@ -56,6 +56,7 @@ impl Kernels {
 
     /// Kernels that also use relaxed SIMD, with the same results bit for bit. A binary that calls
     /// this does not load where relaxed SIMD is missing.
+    #[inline]
     pub fn relaxed() -> Self {
         Self { relaxed: Some(relaxed::multiply), ..Self::portable() }
     }

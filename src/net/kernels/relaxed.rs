@@ -1,5 +1,8 @@
-//! The only code that uses relaxed SIMD. It is reached through a pointer in `Kernels`, so the linker
-//! leaves it out of a binary that never asks for it.
+//! The only code that uses relaxed SIMD.
+//!
+//! LLVM lends a function's instructions to its whole compilation unit, where it then also turns float
+//! minima and maxima into relaxed ones. So everything here is `#[inline]`, as `Kernels::relaxed` is:
+//! it is compiled only into a binary that calls that, and never into the library.
 
 use bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4};
@@ -8,6 +11,7 @@ use super::bytes::RUN;
 use super::product::{self, Arithmetic, Panels, Rows, Target, accumulate, tile};
 
 #[cfg_attr(target_arch = "wasm32", target_feature(enable = "relaxed-simd"))]
+#[inline]
 pub(super) fn multiply(rows: Rows, panels: &Panels, target: &mut Target) {
     product::multiply_inline::<Bytes>(rows, panels, target);
 }
@@ -17,6 +21,7 @@ struct Bytes;
 impl Arithmetic for Bytes {
     const SCALES_EACH_ROW: bool = true;
 
+    #[inline]
     fn words(depth: usize) -> usize {
         depth - depth.div_ceil(RUN + 1)
     }
