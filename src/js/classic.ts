@@ -6,6 +6,7 @@ import { OwnfaceError } from "./error.js";
 import type { Wasm } from "./generated/classic.js";
 import { copyBytes, type RunOptions, splitOptions } from "./run-options.js";
 
+export { decode } from "./classic/decode.js";
 export type { Basis } from "./classic/engine.js";
 export { type ErrorCode, OwnfaceError } from "./error.js";
 export { evaluate } from "./evaluate/evaluate.js";

@@ -1,7 +1,6 @@
 //! The bindings of `ownface/opencv`. Models cross as the bytes that `save` gives.
 #![no_main]
 
-#[expect(dead_code, reason = "conversions report no progress")]
 mod convert;
 
 use convert::{Result, options_from_js};

@@ -2,6 +2,7 @@
 import { resolve } from "#platform/files";
 import { locate } from "../assets.js";
 import { Channel, prefersWorker } from "../channel/channel.js";
+import { OwnfaceError } from "../error.js";
 import type { RunOptions } from "../run-options.js";
 import type { ClassicEngine } from "./engine.js";
 
@@ -28,4 +29,14 @@ export function connect({ assets, worker = prefersWorker(), signal }: RunOptions
   channel.call("open", [urls["classic.wasm"], assets && `${resolve(assets)}`]).catch((error) => channel.close(error));
   if (!signal) shared.set(key, channel);
   return channel;
+}
+
+/** Runs a call that leaves nothing in the engine, and closes the engine if it was that call's own. */
+export async function callOnce<T>(run: RunOptions, call: (channel: ClassicChannel) => Promise<T>): Promise<T> {
+  const channel = connect(run);
+  try {
+    return await channel.until(run.signal, () => call(channel));
+  } finally {
+    if (run.signal) channel.close(new OwnfaceError("disposed", "The call has ended."));
+  }
 }

@@ -69,6 +69,10 @@ export class ClassicEngine {
     return { removed: this.#model(id).remove(label), info: this.#model(id).info() };
   }
 
+  decode(image: Captured, maxSide: number | undefined): Promise<Pixels> {
+    return this.#pixels(image, maxSide);
+  }
+
   async nearest(id: number, image: Captured, count: number): Promise<Wasm.Match[]> {
     const { data, width, height } = await this.#pixels(image);
     return this.#model(id).nearest(data, width, height, count);

@@ -1,6 +1,6 @@
 import { movable } from "../channel/transfer.js";
-import { connect } from "../classic/connect.js";
-import { naming, OwnfaceError } from "../error.js";
+import { callOnce } from "../classic/connect.js";
+import { naming } from "../error.js";
 import { capture } from "../input/index.js";
 import { expect, splitOptions } from "../run-options.js";
 import type { Job, JobMethod } from "./run.js";
@@ -34,12 +34,8 @@ export async function evaluate(
   ]);
 
   // With a signal it gets an engine of its own, so it holds up no model and its memory is given back.
-  const channel = connect({ ...run, signal: run.signal ?? new AbortController().signal });
-  try {
-    return await channel.until(run.signal, () => channel.call("evaluate", args, run.onProgress));
-  } finally {
-    channel.close(new OwnfaceError("disposed", "The evaluation has ended."));
-  }
+  const signal = run.signal ?? new AbortController().signal;
+  return callOnce({ ...run, signal }, (channel) => channel.call("evaluate", args, run.onProgress));
 }
 
 function holdMethod(contender: Contender, samples: number): JobMethod {

@@ -15,7 +15,7 @@ export interface Chart {
 }
 
 export const WIDTH = 480;
-const [LEFT, RIGHT, TOP, BOTTOM] = [58, WIDTH - 16, 36, 266];
+const [LEFT, RIGHT, TOP, BOTTOM] = [68, WIDTH - 16, 36, 266];
 const LEGEND_TOP = BOTTOM + 58;
 const MOST_MARKED_POINTS = 12;
 

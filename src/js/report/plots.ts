@@ -72,7 +72,9 @@ export function plots({ methods, labels }: Evaluation): Plot[] {
 }
 
 function matrix(title: string, labels: string[], confusion: MethodResult["confusion"]): Markup {
-  const [left, top, side] = [104, 32, WIDTH - 120];
+  const shown = labels.length > MOST_NAMED_PEOPLE ? [] : labels.map((label) => shorten(label, 12));
+  const margin = 28 + 7 * Math.max(0, ...shown.map(({ length }) => length));
+  const [left, top, side] = [margin, 32, WIDTH - margin - 16];
   const cell = side / labels.length;
   const places = new Map(labels.map((label, index) => [label, index * cell]));
   const totals = new Map<string, number>();
@@ -84,17 +86,17 @@ function matrix(title: string, labels: string[], confusion: MethodResult["confus
     const size = Math.max(cell, 1.5);
     return markup`<rect x="${left + (places.get(predicted) ?? 0)}" y="${top + (places.get(label) ?? 0)}" width="${size}" height="${size}" fill="${COLOURS[label === predicted ? 0 : 1]}" fill-opacity="${0.3 + (0.7 * count) / total}"><title>${label} taken for ${predicted}: ${count} of ${total}</title></rect>`;
   });
-  const names = (labels.length > MOST_NAMED_PEOPLE ? [] : labels).map((label, index) => {
-    const [name, middle] = [shorten(label, 12), (index + 0.5) * cell];
+  const names = shown.map((name, index) => {
+    const middle = (index + 0.5) * cell;
     return markup`<text x="${left - 4}" y="${top + middle}" dy="0.35em">${name}</text><text transform="translate(${left + middle} ${top + side + 4}) rotate(-90)" dy="0.35em">${name}</text>`;
   });
   return figure(
     title,
-    top + side + 104,
+    top + side + margin,
     markup`<rect x="${left}" y="${top}" width="${side}" height="${side}" fill="none" stroke="currentColor" stroke-opacity="0.3"/>
 ${cells}
 <g text-anchor="end" font-size="${Math.min(11, cell)}">${names}</g>
 <text transform="translate(12 ${top + side / 2}) rotate(-90)" text-anchor="middle">Who it was</text>
-<text x="${left + side / 2}" y="${top + side + 98}" text-anchor="middle">Taken for</text>`,
+<text x="${left + side / 2}" y="${top + side + margin - 6}" text-anchor="middle">Taken for</text>`,
   );
 }
