@@ -85,8 +85,7 @@ impl Model {
             None => model.append_vectors(count, features, progress)?,
             Some(reduction) => {
                 let (subspace, vectors) = model.fit_subspace(reduction, features, progress)?;
-                model.vectors = PackedRows::new(subspace.components());
-                vectors.iter().for_each(|row| model.vectors.push(row));
+                model.vectors = vectors;
                 if subspace.components() < 3 {
                     model.distance = recipe.narrow_distance;
                 }
@@ -146,7 +145,9 @@ impl Model {
             self.classes.iter().copied().zip(self.distances(&probe)).collect();
         let mut nearest = vec![f32::MAX; self.labels.len()];
         for &(class, distance) in &neighbours {
-            nearest[class as usize] = nearest[class as usize].min(distance);
+            if distance < nearest[class as usize] {
+                nearest[class as usize] = distance;
+            }
         }
         let mut ranked = vector::order(nearest.iter().copied());
         if let Some(classifier) = &self.classifier {
@@ -224,7 +225,7 @@ impl Model {
         reduction: &Reduction,
         features: FeatureSource,
         progress: OnProgress,
-    ) -> Result<(Subspace, Matrix)> {
+    ) -> Result<(Subspace, PackedRows)> {
         let (count, copies, length) =
             (self.samples(), self.extractor.copies(), self.extractor.length());
         let keep = reduction.principal_components(count * copies, self.labels.len())?;

@@ -2,7 +2,7 @@
 
 use super::Reduction;
 use crate::error::{Result, ensure};
-use crate::math::{Keep, Lda, Matrix, Pca, Projection};
+use crate::math::{Keep, Lda, Matrix, PackedRows, Pca, Projection};
 use serde::{Deserialize, Serialize};
 
 /// A fitted projection.
@@ -39,45 +39,39 @@ impl Reduction {
 
 impl Subspace {
     /// Also returns the PCA's scores in the subspace. `classes` has one entry for each of their rows.
-    pub(super) fn fit(pca: Pca, classes: &[u32], reduction: &Reduction) -> Result<(Self, Matrix)> {
-        let (subspace, mut scores) = match reduction.shrinkage {
-            None => Self::eigenfaces(pca, reduction)?,
-            Some(shrinkage) => {
-                let lda = Lda::fit(&pca.scores, classes, shrinkage, reduction.components)?;
-                Self::fisherfaces(pca, lda, reduction.whiten)
-            }
-        };
-        scores.iter_mut().for_each(|row| subspace.amplify(row));
-        Ok((subspace, scores))
-    }
-
-    fn eigenfaces(pca: Pca, reduction: &Reduction) -> Result<(Self, Matrix)> {
-        let (first, found) = (reduction.drop, pca.variances.len());
-        ensure!(
-            first < found,
-            BadOption,
-            "`drop` is {first}, but there are only {found} components. Drop fewer, or add samples."
-        );
-        let kept = first..found.min(first.saturating_add(reduction.components));
-        let scores =
-            Matrix::from_fn(pca.scores.rows(), kept.len(), |row, i| pca.scores.row(row)[first + i]);
-        let (eigenvalues, total_variance) =
-            (pca.variances[kept.clone()].to_vec(), pca.total_variance);
-        let gain = |variance: &f32| if reduction.whiten { variance.sqrt().recip() } else { 1.0 };
-        let gains = eigenvalues.iter().map(gain).collect();
-        let mut projection = pca.into_projection();
-        projection.keep_outputs(kept);
-        Ok((Self { projection, gains, eigenvalues, total_variance }, scores))
-    }
-
-    fn fisherfaces(pca: Pca, lda: Lda, whiten: bool) -> (Self, Matrix) {
-        let mut scores = lda.axes.times_transposed(&pca.scores);
+    pub(super) fn fit(
+        mut pca: Pca,
+        classes: &[u32],
+        reduction: &Reduction,
+    ) -> Result<(Self, PackedRows)> {
+        let scores = std::mem::replace(&mut pca.scores, Matrix::zeros(0, 1));
         let total_variance = pca.total_variance;
-        let mut projection = pca.then(&lda.axes);
+        let Some(shrinkage) = reduction.shrinkage else {
+            let (first, found) = (reduction.drop, pca.variances.len());
+            ensure!(
+                first < found,
+                BadOption,
+                "`drop` is {first}, but there are only {found} components. Drop fewer, or add samples."
+            );
+            let kept = first..found.min(first.saturating_add(reduction.components));
+            let eigenvalues = pca.variances[kept.clone()].to_vec();
+            let gain =
+                |variance: &f32| if reduction.whiten { variance.sqrt().recip() } else { 1.0 };
+            let gains: Vec<f32> = eigenvalues.iter().map(gain).collect();
+            let vectors = pack(&scores, &gains, |block| {
+                Matrix::from_fn(block.rows(), kept.len(), |row, i| block.row(row)[first + i])
+            });
+            let mut projection = pca.into_projection();
+            projection.keep_outputs(kept);
+            return Ok((Self { projection, gains, eigenvalues, total_variance }, vectors));
+        };
+        let Lda { mut axes, ratios } = Lda::fit(&scores, classes, shrinkage, reduction.components)?;
+        let mut projection = pca.then(&axes);
         let lengths = projection.normalize();
-        scores.scale_rows(lengths.iter().map(|length| length.recip()));
-        let gains = if whiten { lengths } else { vec![1.0; lengths.len()] };
-        (Self { projection, gains, eigenvalues: lda.ratios, total_variance }, scores.transposed())
+        axes.scale_rows(lengths.iter().map(|length| length.recip()));
+        let gains = if reduction.whiten { lengths } else { vec![1.0; lengths.len()] };
+        let vectors = pack(&scores, &gains, |block| block.times_transposed(&axes));
+        Ok((Self { projection, gains, eigenvalues: ratios, total_variance }, vectors))
     }
 
     /// The number of components.
@@ -94,7 +88,7 @@ impl Subspace {
 
     pub(super) fn project(&self, features: Vec<f32>) -> Vec<f32> {
         let mut coordinates = self.projection.apply(features);
-        self.amplify(&mut coordinates);
+        amplify(&mut coordinates, &self.gains);
         coordinates
     }
 
@@ -112,8 +106,20 @@ impl Subspace {
             coordinates.iter().zip(&self.gains).map(|(value, gain)| value / gain).collect();
         Ok(self.projection.restore(&weights))
     }
+}
 
-    fn amplify(&self, coordinates: &mut [f32]) {
-        coordinates.iter_mut().zip(&self.gains).for_each(|(value, gain)| *value *= gain);
+fn amplify(coordinates: &mut [f32], gains: &[f32]) {
+    coordinates.iter_mut().zip(gains).for_each(|(value, gain)| *value *= gain);
+}
+
+/// Packs the samples' `coordinates`, found a block at a time so that they are never held twice.
+fn pack(scores: &Matrix, gains: &[f32], coordinates: impl Fn(&Matrix) -> Matrix) -> PackedRows {
+    let mut packed = PackedRows::new(gains.len());
+    for rows in scores.values().chunks(256 * scores.columns()) {
+        for row in coordinates(&Matrix::new(scores.columns(), rows.to_vec())).iter_mut() {
+            amplify(row, gains);
+            packed.push(row);
+        }
     }
+    packed
 }

@@ -2,7 +2,8 @@
 
 use super::eigen::{Eigen, to_f64};
 use super::{Matrix, vector};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Result, bail};
+use nalgebra::DMatrix;
 
 /// The directions that best separate classes, best first.
 pub struct Lda {
@@ -19,31 +20,25 @@ impl Lda {
     /// variance is added to the diagonal of `Sw`.
     pub fn fit(data: &Matrix, labels: &[u32], shrinkage: f32, count: usize) -> Result<Self> {
         let (samples, features) = (data.rows() as f32, data.columns());
-        let mut within = data.clone();
-        within.center();
-        let total = vector::dot(within.values(), within.values());
-        let (mut between, sizes) = class_means(&within, labels);
-        for (row, &label) in within.iter_mut().zip(labels) {
-            vector::add_scaled(row, -1.0, between.row(label as usize));
-        }
+        let (mut between, sizes) = class_means(data, labels);
+        let mut scatter = within_scatter(data, labels, &between);
+        let shares: Vec<f32> = sizes.iter().map(|size| size / samples).collect();
+        let mean = Matrix::new(shares.len(), shares).times(&between);
+        between.iter_mut().for_each(|row| vector::add_scaled(row, -1.0, mean.values()));
         between.scale_rows(sizes.iter().map(|size| size.sqrt()));
+        let apart = f64::from(vector::dot(between.values(), between.values()));
+        let total = apart + scatter.trace();
 
         // The floor keeps Sw positive definite with duplicates, or with one sample a class.
-        let mut scatter = to_f64(&within.scatter());
-        let ridge =
-            f64::from(shrinkage) * scatter.trace() / features as f64 + 2e-7 * f64::from(total);
+        let ridge = f64::from(shrinkage) * scatter.trace() / features as f64 + 2e-7 * total;
         (0..features).for_each(|i| scatter[(i, i)] += ridge);
-        let alike = || {
-            let message = "The people's images do not differ from each other. Check the labels, and that each person has their own images.";
-            Error::BadSamples(message.into())
+        let Some(root) = scatter.cholesky().filter(|_| apart > 1e-10 * total) else {
+            bail!(
+                BadSamples,
+                "The people's images do not differ from each other. Check the labels, and that each person has their own images."
+            );
         };
-        let root = scatter.cholesky().ok_or_else(alike)?.unpack();
-        ensure!(
-            vector::dot(between.values(), between.values()) > 1e-10 * total,
-            BadSamples,
-            "{}",
-            alike()
-        );
+        let root = root.unpack();
 
         // With Sw = L Lᵀ, the problem is an ordinary one for the class means multiplied by L⁻¹.
         let whitened = root.solve_lower_triangular_unchecked(&to_f64(&between).transpose());
@@ -69,4 +64,19 @@ fn class_means(data: &Matrix, labels: &[u32]) -> (Matrix, Vec<f32>) {
     }
     sums.scale_rows(sizes.iter().map(|size| size.max(1.0).recip()));
     (sums, sizes)
+}
+
+/// `Sw`, summed a block of rows at a time so that the data is never copied whole.
+fn within_scatter(data: &Matrix, labels: &[u32], means: &Matrix) -> DMatrix<f64> {
+    const BLOCK: usize = 2048;
+    let features = data.columns();
+    let mut scatter = DMatrix::zeros(features, features);
+    for (rows, labels) in data.values().chunks(BLOCK * features).zip(labels.chunks(BLOCK)) {
+        let mut block = Matrix::new(features, rows.to_vec());
+        for (row, &label) in block.iter_mut().zip(labels) {
+            vector::add_scaled(row, -1.0, means.row(label as usize));
+        }
+        scatter += to_f64(&block.scatter());
+    }
+    scatter
 }

@@ -174,34 +174,49 @@ impl PackedRows {
         assert_eq!(probe.len(), self.columns);
         let (probe, _) = Sparse::rounded(probe);
         let (sum, squares) = probe.totals();
+        let (sum, length) = (f32x4::splat(sum), f32x4::splat(squares.sqrt()));
         let absolute = || self.scan(&probe, |a, b| (a - b).abs(), f32x4::abs, |totals| totals.sum);
         let squared =
             || self.scan(&probe, |a, b| (a - b) * (a - b), |b| b * b, |totals| totals.squares);
-        let with_totals = |distances: Vec<f32>, finish: &dyn Fn(f32, f32, f32) -> f32| {
-            let rows = self.totals.iter().flat_map(|of| of.sum.into_iter().zip(of.squares));
-            distances.iter().zip(rows).map(|(&d, (sum, squares))| finish(d, sum, squares)).collect()
-        };
         // Nothing resembles a vector of zeros.
-        let ratio = |part: f32, whole: f32| if whole > 0.0 { (part / whole).max(0.0) } else { 1.0 };
+        let ratio = |part: f32x4, whole: f32x4| {
+            whole.simd_gt(f32x4::ZERO).select((part / whole).fast_max(f32x4::ZERO), f32x4::ONE)
+        };
         match distance {
             Distance::ChiSquare => {
                 let term = |a: f32x4, b: f32x4| (a - b) * (a - b) / (a + b);
-                let halves = self.scan(&probe, term, |b| b, |totals| totals.sum);
-                halves.into_iter().map(|half| 2.0 * half).collect()
+                self.finish(self.scan(&probe, term, |b| b, |totals| totals.sum), |half, _, _| {
+                    half * 2.0
+                })
             }
-            Distance::Euclidean => squared().into_iter().map(f32::sqrt).collect(),
-            Distance::Absolute => absolute(),
-            Distance::Intersection => with_totals(absolute(), &|apart, row_sum, _| {
-                ratio(apart + (sum - row_sum).abs(), 2.0 * sum.max(row_sum))
+            Distance::Euclidean => self.finish(squared(), |apart, _, _| apart.sqrt()),
+            Distance::Absolute => self.finish(absolute(), |apart, _, _| apart),
+            Distance::Intersection => self.finish(absolute(), |apart, row_sum, _| {
+                ratio(apart + (sum - row_sum).abs(), sum.fast_max(row_sum) * 2.0)
             }),
-            Distance::Cosine => with_totals(squared(), &|apart, _, row_squares| {
-                let (a, b) = (squares.sqrt(), row_squares.sqrt());
-                ratio(apart - (a - b) * (a - b), 2.0 * a * b)
+            Distance::Cosine => self.finish(squared(), |apart, _, row_squares| {
+                let (a, b) = (length, row_squares.sqrt());
+                ratio(apart - (a - b) * (a - b), a * b * 2.0)
             }),
         }
     }
 
-    /// `Σ term(a, b)` for each row `b`. Where `a` is 0 the term is `alone(b)`, so those positions
+    /// `distance(sum, Σ |b|, Σ b²)` for each row.
+    fn finish(
+        &self,
+        mut sums: Vec<f32>,
+        distance: impl Fn(f32x4, f32x4, f32x4) -> f32x4,
+    ) -> Vec<f32> {
+        for (block, totals) in sums.as_chunks_mut::<LANES>().0.iter_mut().zip(&self.totals) {
+            let [found, sum, squares]: [[f32x4; 4]; 3] =
+                bytemuck::cast([*block, totals.sum, totals.squares]);
+            *block = bytemuck::cast([0, 1, 2, 3].map(|i| distance(found[i], sum[i], squares[i])));
+        }
+        sums.truncate(self.len());
+        sums
+    }
+
+    /// `Σ term(a, b)` for each lane `b`. Where `a` is 0 the term is `alone(b)`, so those positions
     /// add up to the row's `total` less `alone(b)` at the visited ones.
     fn scan(
         &self,
@@ -231,7 +246,6 @@ impl PackedRows {
                     .extend((terms[i] + (total[i] - visited[i]).fast_max(f32x4::ZERO)).to_array());
             }
         }
-        result.truncate(self.len());
         result
     }
 

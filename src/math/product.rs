@@ -43,7 +43,7 @@ impl<'a> View<'a> {
         if self.transposed { (self.stride, lines) } else { (lines, self.stride) }
     }
 
-    /// `panel[k][i] = self[row + i][column + k]`. Past the last row, `panel` keeps what it had.
+    /// `panel[k][i] = self[row + i][column + k]`. Past the last row, it holds finite filler.
     fn pack<const N: usize>(self, row: usize, column: usize, panel: &mut [[f32; N]]) {
         let count = N.min(self.shape().0 - row);
         if self.transposed {
@@ -55,9 +55,24 @@ impl<'a> View<'a> {
                 }
             }
         } else {
-            for i in 0..count {
-                let line = &self.values[(row + i) * self.stride + column..];
-                panel.iter_mut().zip(line).for_each(|(packed, &value)| packed[i] = value);
+            // Past the last row the last one is read again, which keeps the loop free of branches.
+            let line = |i: usize| &self.values[(row + i.min(count - 1)) * self.stride + column..];
+            let depth = panel.len();
+            let (blocks, rest) = panel.as_chunks_mut::<4>();
+            for first in (0..N).step_by(4) {
+                let lines = [0, 1, 2, 3].map(|i| line(first + i)[..depth].as_chunks::<4>());
+                for (k, block) in blocks.iter_mut().enumerate() {
+                    let [a, b, c, d] = lines;
+                    let square = [a.0[k], b.0[k], c.0[k], d.0[k]];
+                    for (packed, four) in
+                        block.iter_mut().zip(f32x4::transpose(bytemuck::cast(square)))
+                    {
+                        packed[first..first + 4].copy_from_slice(four.as_array());
+                    }
+                }
+                for (k, packed) in rest.iter_mut().enumerate() {
+                    packed[first..first + 4].copy_from_slice(&lines.map(|(_, rest)| rest[k]));
+                }
             }
         }
     }
@@ -109,7 +124,13 @@ fn tile(left: &[[f32; TILE_ROWS]], right: &[[f32; TILE_COLUMNS]]) -> Tile {
             sum[1] += right[1] * factor;
         }
     };
-    left.iter().zip(right).for_each(|(left, right)| step(left, right));
+    // Unrolled, since engines check for interrupts on every turn of a loop.
+    let ((left, left_rest), (right, right_rest)) =
+        (left.as_chunks::<4>(), right[..left.len()].as_chunks::<4>());
+    for (left, right) in left.iter().zip(right) {
+        (0..4).for_each(|k| step(&left[k], &right[k]));
+    }
+    left_rest.iter().zip(right_rest).for_each(|(left, right)| step(left, right));
     sums
 }
 
