@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { describeError } from "../error.js";
 
+/** The mode of a new gallery or model: they are personal data, so only their owner may read them. */
+export const PRIVATE = 0o600;
+
 /** Runs a file operation. A failure reads "Cannot read a.csv: permission denied." */
 export async function onFile<T>(verb: string, path: string, work: () => T | Promise<T>): Promise<T> {
   try {

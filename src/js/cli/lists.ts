@@ -33,7 +33,10 @@ async function readRows(list: string, isSound: (cells: string[]) => boolean): Pr
       .parseRows(text, (cells, index) => ({ number: index + 1, cells: cells.map((cell) => cell.trim().normalize()) }))
       .filter(({ cells }) => cells.some(Boolean) && !cells[0]?.startsWith("# ")),
   );
-  return most(readings, (rows) => rows.slice(0, 200).filter(({ cells }) => isSound(cells)).length) ?? [];
+  // Where no reading has a sound row, one that splits rows at all makes for the clearest message.
+  const soundness = (rows: Row[]) =>
+    rows.filter(({ cells }) => isSound(cells)).length + (rows.some(({ cells }) => cells.length > 1) ? 0.5 : 0);
+  return most(readings, (rows) => soundness(rows.slice(0, 200))) ?? [];
 }
 
 /** The file that a cell names, from the list's folder or else from the working one. */

@@ -1,0 +1,113 @@
+// Whole photos on their way into an evaluation. The recognizer is loaded only if there are any.
+
+import { decode } from "../classic/decode.js";
+import { type OwnfaceError, toOwnfaceError } from "../error.js";
+import type { DescriptorContender } from "../evaluate/types.js";
+import type { Detection } from "../index.js";
+import type { ImageInput } from "../input/index.js";
+import type { OnProgress } from "../progress.js";
+import type { LabelledFile } from "../report/folder.js";
+import type { EvaluateFlags } from "./evaluate.js";
+import type { FixedMethod } from "./methods.js";
+import { openRecognizer, sface } from "./recognizer.js";
+
+/** `position` is its place among all the files, before any was left out. */
+export type Input = LabelledFile & { position: number; image: ImageInput };
+
+/** `message` begins with the path. */
+export type LeftOut = { path: string; message: string };
+
+type Size = { width: number; height: number };
+
+/** Images no larger than this are taken for crops without a look. */
+const SURELY_CROPPED = 128;
+/** A face that covers less of its image than this leaves too much background for the classic methods. */
+const CROP_SHARE = 0.45;
+const LOOKS = 5;
+
+/** Judges by a few images spread through the set. */
+export async function arePhotos(paths: string[]): Promise<boolean> {
+  const step = Math.ceil(paths.length / LOOKS);
+  const looks = await Promise.all(
+    paths.filter((_, index) => index % step === 0).map(async (path) => ({ path, ...(await sizeOf(path)) })),
+  );
+  const large = looks.filter(({ width, height }) => Math.max(width, height) > SURELY_CROPPED);
+  if (2 * large.length <= looks.length) return false;
+  const faces = await openRecognizer();
+  let photos = 0;
+  for (const { path, width, height } of large) {
+    const [face] = await faces.detect(path).catch(() => []);
+    if (face && face.box.width * face.box.height < CROP_SHARE * width * height) photos++;
+  }
+  await faces.dispose();
+  return 2 * photos > large.length;
+}
+
+/** The inputs with aligned crops for images, less those that give none. */
+export async function alignAll(
+  inputs: Input[],
+  which: EvaluateFlags["face"],
+  leaveOut: (entry: LeftOut) => void,
+  onProgress: OnProgress,
+): Promise<Input[]> {
+  const faces = await openRecognizer();
+  const aligned: Input[] = [];
+  for (const [done, input] of inputs.entries()) {
+    onProgress({ stage: "faces", done, total: inputs.length });
+    const { path } = input;
+    try {
+      const face = await choose(await faces.align(path), which, path);
+      if (face) aligned.push({ ...input, image: face.image });
+      else leaveOut({ path, message: `${path}: No face was found.` });
+    } catch (error) {
+      leaveOut({ path, message: unreadableOnly(error).message });
+    }
+  }
+  await faces.dispose();
+  return aligned;
+}
+
+/** Each input's descriptor, from its original file. The time includes reading it and finding the face. */
+export async function describeAll(
+  inputs: Input[],
+  method: FixedMethod,
+  { model, face: which }: EvaluateFlags,
+  onProgress: OnProgress,
+): Promise<DescriptorContender> {
+  const faces = await openRecognizer(method === "neural" ? { model: sface(model) } : { method });
+  const descriptors = [];
+  const started = performance.now();
+  for (const [done, { path }] of inputs.entries()) {
+    onProgress({ stage: method, done, total: inputs.length });
+    // The evaluation names an unreadable file when it comes to it.
+    const found = await faces.describe(path).catch((error) => unreadableOnly(error) && []);
+    descriptors.push((await choose(found, which, path))?.descriptor ?? null);
+  }
+  const msPerImage = (performance.now() - started) / Math.max(1, inputs.length);
+  await faces.dispose();
+  return { name: method, descriptors, msPerImage };
+}
+
+async function choose<Face extends Detection>(found: Face[], which: EvaluateFlags["face"], path: string) {
+  if (which === "largest" || found.length < 2) return found[0];
+  const { width, height } = await sizeOf(path);
+  const offCentre = ({ box }: Face) => Math.hypot(2 * box.x + box.width - width, 2 * box.y + box.height - height);
+  return found.toSorted((a, b) => offCentre(a) - offCentre(b))[0];
+}
+
+/** The upright size, or 0x0 for a file that cannot be read. */
+async function sizeOf(path: string): Promise<Size> {
+  try {
+    const { width, height, scale } = await decode(path, { maxSide: 1024 });
+    return { width: width * scale, height: height * scale };
+  } catch {
+    return { width: 0, height: 0 };
+  }
+}
+
+/** Gives back an error that is one file's fault, and throws any other. */
+function unreadableOnly(thrown: unknown): OwnfaceError {
+  const error = toOwnfaceError(thrown);
+  if (error.code !== "bad-image" && error.code !== "too-large") throw error;
+  return error;
+}
