@@ -1,4 +1,19 @@
 import type { Command } from "commander";
+import { addEnroll } from "./enroll.js";
+import { addEvaluate } from "./evaluate.js";
+import { addForget } from "./forget.js";
+import { addIdentify } from "./identify.js";
+import { addOpenCv } from "./opencv.js";
+import { addPeople } from "./people.js";
+import { addVerify } from "./verify.js";
 
 /** Each adds one command. It imports what is slow to load inside its action, so that the others start quickly. */
-export const commands: ((program: Command) => void)[] = [];
+export const commands: ((program: Command) => void)[] = [
+  addEvaluate,
+  addEnroll,
+  addIdentify,
+  addVerify,
+  addPeople,
+  addForget,
+  addOpenCv,
+];
