@@ -7,13 +7,17 @@ import { captureModel, type RecognizerOptions } from "./faces/options.js";
 import { openGallery, Recognizer } from "./faces/recognizer.js";
 import type { Wasm } from "./generated/faces.js";
 import { splitOptions } from "./run-options.js";
+import { Lockout } from "./unlock/lockout.js";
 
+export { type Camera, type CameraOptions, openCamera } from "./camera.js";
 export { type ErrorCode, OwnfaceError } from "./error.js";
 export type { CallOptions, FaceChoice, ModelOptions, SubjectOptions } from "./faces/options.js";
 export type { AlignedFace, DescribedFace, Detection, IdentifiedFace } from "./faces/recognizer.js";
 export type { ImageInput, RawImage } from "./input/index.js";
 export type { Progress } from "./progress.js";
 export type { Secret } from "./storage/sealed-file.js";
+export type { FrameSource } from "./unlock/frames.js";
+export type { Challenge, UnlockOptions, UnlockPrompt, UnlockResult } from "./unlock/unlock.js";
 export type { Recognizer, RecognizerOptions };
 export type Method = Wasm.RecognizerMethod;
 export type Verdict = Wasm.Verdict;
@@ -41,6 +45,7 @@ export async function createRecognizer(options: RecognizerOptions = {}): Promise
     return new Recognizer(
       channel,
       await channel.until(signal, () => channel.call("open", args(), onProgress)),
+      new Lockout(store),
       onProgress,
     );
   } catch (error) {
@@ -53,4 +58,5 @@ export async function createRecognizer(options: RecognizerOptions = {}): Promise
 export async function eraseStore(name: string): Promise<void> {
   const { Store } = await import("./storage/store.js");
   await new Store(name).erase();
+  new Lockout(name).clear();
 }

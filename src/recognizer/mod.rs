@@ -4,9 +4,11 @@ mod enrol;
 mod faces;
 mod options;
 mod ranker;
+mod unlock;
 
 pub use enrol::{Capture, Enrolled, SampleReport};
 pub use options::{Query, RecognizerOptions, VideoTime};
+pub use unlock::Unlocking;
 
 use crate::Image;
 use crate::describe::Describer;

@@ -98,6 +98,11 @@ impl Attempt {
         Ok(Self { challenges, timeout, stage, done: 0, tries: 0, stranger_frames: 0 })
     }
 
+    /// The milliseconds that it may take.
+    pub fn timeout(&self) -> f64 {
+        self.timeout
+    }
+
     /// Whether a face has been compared. Until then, giving up tells nobody anything.
     pub fn has_compared(&self) -> bool {
         self.tries > 0

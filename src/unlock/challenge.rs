@@ -86,7 +86,7 @@ impl Challenge {
 /// What an attempt asks for, and for how long.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
-#[serde(default)]
+#[serde(rename_all = "camelCase", default)]
 pub struct UnlockOptions {
     /// The challenges to draw from. By default, all four.
     pub challenges: Vec<Challenge>,
@@ -94,6 +94,8 @@ pub struct UnlockOptions {
     pub count: usize,
     /// In milliseconds, for the whole attempt. By default, 20,000.
     pub timeout: f64,
+    /// For the whole attempt. By default, the recognizer's.
+    pub false_match_rate: Option<f64>,
 }
 
 impl Default for UnlockOptions {
@@ -103,13 +105,14 @@ impl Default for UnlockOptions {
             challenges: vec![TurnLeft, TurnRight, Blink, OpenMouth],
             count: 2,
             timeout: 20_000.0,
+            false_match_rate: None,
         }
     }
 }
 
 impl UnlockOptions {
     pub(super) fn check(&self) -> Result<()> {
-        let Self { challenges, count, timeout } = self;
+        let Self { challenges, count, timeout, .. } = self;
         ensure!(
             !challenges.is_empty(),
             BadOption,

@@ -12,7 +12,12 @@ fn failed(reason: Failure) -> Status {
 }
 
 fn only(challenge: Challenge) -> UnlockOptions {
-    UnlockOptions { challenges: vec![challenge], count: 1, timeout: 12.0 * INTERVAL }
+    UnlockOptions {
+        challenges: vec![challenge],
+        count: 1,
+        timeout: 12.0 * INTERVAL,
+        false_match_rate: None,
+    }
 }
 
 fn perform(challenge: Challenge) -> Act {

@@ -16,7 +16,12 @@ export function viewOfSheet(photo, { centre, size }, pose = {}) {
       .with(i, vector[i] * Math.cos(angle) - vector[j] * Math.sin(angle))
       .with(j, vector[i] * Math.sin(angle) + vector[j] * Math.cos(angle));
   const toSheet = (vector) => turn(turn(turn(turn(vector, 0, 1, -roll), 1, 2, -pitch), 0, 2, -yaw), 0, 1, -axis);
-  const [[ex, ey, ez], right, down, ahead] = [[-x, -y, -distance], [1, 0, 0], [0, 1, 0], [0, 0, distance]].map(toSheet);
+  const [[ex, ey, ez], right, down, ahead] = [
+    [-x, -y, -distance],
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, distance],
+  ].map(toSheet);
   const [cos, sin] = [Math.cos(axis), Math.sin(axis)];
   return remap(photo, FRAME, (column, row) => {
     const [u, v] = [(column - FRAME.width / 2) / FACE_PIXELS, (row - FRAME.height / 2) / FACE_PIXELS];

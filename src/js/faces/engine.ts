@@ -7,6 +7,7 @@ import { type Captured, toPixels } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import type { Bytes } from "../storage/cipher.js";
 import { Store } from "../storage/store.js";
+import { Attempts } from "../unlock/attempts.js";
 import type { Files } from "./files.js";
 import { type Bindings, loadDescriber, loadLocator, loadWasm } from "./models.js";
 import type { CapturedModel, Query } from "./options.js";
@@ -33,7 +34,7 @@ const FACE_PIXELS = 128;
 const MIN_SIDE = 2560;
 
 export class FacesEngine {
-  #state: ({ wasm: Bindings; recognizer: Wasm.Recognizer; people: People } & Config) | undefined;
+  #state: ({ wasm: Bindings; recognizer: Wasm.Recognizer; people: People; attempts: Attempts } & Config) | undefined;
   #store: Store | undefined;
   readonly #report: OnProgress;
 
@@ -64,7 +65,8 @@ export class FacesEngine {
       const describing = counted(loadDescriber(loading, config.files, options.method, model));
       const [wasm, locator, describer] = await Promise.all([loading, locating, describing]);
       const recognizer = new wasm.Recognizer(locator, describer, options);
-      this.#state = { wasm, recognizer, people: new People(wasm, recognizer, this.#store), ...config };
+      const people = new People(wasm, recognizer, this.#store);
+      this.#state = { wasm, recognizer, people, attempts: new Attempts(wasm, recognizer), ...config };
       if (batch) recognizer.add(batch);
     };
     if (this.#store) {
@@ -123,6 +125,22 @@ export class FacesEngine {
     } finally {
       captures.free();
     }
+  }
+
+  async beginUnlock(name: string, options: Wasm.UnlockOptions, seed: number) {
+    await this.#ready.people.refresh();
+    return this.#ready.attempts.begin(name, options, seed);
+  }
+
+  async continueUnlock(id: number, image: Captured, time: number) {
+    const { wasm, assets, people, attempts } = this.#ready;
+    const pixels = await toPixels(image, { wasm, maxSide: MIN_SIDE, assets });
+    await people.refresh(true);
+    return attempts.step(id, pixels, time);
+  }
+
+  endUnlock(id: number): Wasm.Status {
+    return this.#ready.attempts.end(id);
   }
 
   import(gallery: Bytes): Promise<void> {

@@ -6,6 +6,9 @@ import { capture, type ImageInput, type RawImage } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import { copyBytes } from "../run-options.js";
 import { held, kindOf, type Secret, seal, unseal } from "../storage/sealed-file.js";
+import type { FrameSource } from "../unlock/frames.js";
+import type { Lockout } from "../unlock/lockout.js";
+import { type UnlockOptions, type UnlockResult, unlock } from "../unlock/unlock.js";
 import type { FacesEngine, Shot } from "./engine.js";
 import { type CallOptions, canonicalName, type Query, queriesFor, type SubjectOptions } from "./options.js";
 
@@ -41,13 +44,20 @@ export class Recognizer {
   /** The id of the weights and alignment. Descriptors of two ids cannot be compared. */
   readonly modelId: string;
   readonly #channel: Channel<FacesEngine>;
+  readonly #lockout: Lockout;
   readonly #onProgress: OnProgress | undefined;
 
   /** @internal */
-  constructor(channel: Channel<FacesEngine>, header: Wasm.Header, onProgress: OnProgress | undefined) {
+  constructor(
+    channel: Channel<FacesEngine>,
+    header: Wasm.Header,
+    lockout: Lockout,
+    onProgress: OnProgress | undefined,
+  ) {
     this.method = header.method;
     this.modelId = header.model;
     this.#channel = channel;
+    this.#lockout = lockout;
     this.#onProgress = onProgress;
     abandoned.register(this, channel);
   }
@@ -99,6 +109,11 @@ export class Recognizer {
     return this.#channel.call("compare", args);
   }
 
+  /** Watches a video until `name` has matched and met some random challenges, or has failed to. */
+  async unlock(name: string, video: FrameSource, options: UnlockOptions = {}): Promise<UnlockResult> {
+    return unlock(this.#channel, this.#lockout, canonicalName(name), video, options);
+  }
+
   /** Everyone's name, in the order of their first enrolment. */
   async names(): Promise<string[]> {
     return (await this.#channel.call("people", [])).map(([name]) => name);
@@ -111,12 +126,15 @@ export class Recognizer {
 
   /** Removes a person, from the store too, and says whether there was one of that name. */
   async forget(name: string): Promise<boolean> {
-    return this.#channel.call("forget", [canonicalName(name)]);
+    const wasEnrolled = await this.#channel.call("forget", [canonicalName(name)]);
+    if (wasEnrolled) this.#lockout.clear(canonicalName(name));
+    return wasEnrolled;
   }
 
   /** Removes everyone, and deletes the store with its key. */
-  erase(): Promise<void> {
-    return this.#channel.call("erase", []);
+  async erase(): Promise<void> {
+    await this.#channel.call("erase", []);
+    this.#lockout.clear();
   }
 
   /** The gallery as bytes, for `createRecognizer({ gallery })` or `import`. */

@@ -4,3 +4,4 @@ mod batch;
 mod frame;
 mod models;
 mod recognizer;
+mod unlock;

@@ -1,0 +1,68 @@
+//! Feeds an unlock attempt with each frame's faces, and with whose they are.
+
+use super::{Query, Recognizer};
+use crate::Image;
+use crate::error::Result;
+use crate::gallery::Policy;
+use crate::locate::{Face, Tracker, VIDEO_MIN_FACE};
+use crate::unlock::{Attempt, IDENTITY_TRIES, Likeness, Status, UnlockOptions};
+
+/// A face that fails even at this false match rate is taken for somebody else's.
+const LENIENT_RATE: f64 = 0.05;
+
+/// An attempt to unlock as one person.
+pub struct Unlocking {
+    /// The state machine.
+    pub attempt: Attempt,
+    name: String,
+    /// The rate for one frame.
+    false_match_rate: f64,
+    tracker: Tracker,
+}
+
+impl Recognizer {
+    /// Starts an attempt. `seed` decides the challenges, and must not be predictable.
+    pub fn begin_unlock(
+        &self,
+        name: &str,
+        options: &UnlockOptions,
+        seed: u64,
+    ) -> Result<Unlocking> {
+        self.gallery.person(name)?;
+        let query = Query { false_match_rate: options.false_match_rate, ..Query::default() };
+        Ok(Unlocking {
+            attempt: Attempt::new(options, seed)?,
+            name: name.into(),
+            false_match_rate: self.policy(&query)?.false_match_rate / IDENTITY_TRIES as f64,
+            tracker: Tracker::default(),
+        })
+    }
+
+    /// Takes the frame seen `time` milliseconds into the attempt.
+    pub fn continue_unlock(
+        &mut self,
+        unlocking: &mut Unlocking,
+        image: &Image,
+        time: f64,
+    ) -> Result<Status> {
+        let Unlocking { attempt, name, false_match_rate, tracker } = unlocking;
+        let faces = self.locator.follow(image, VIDEO_MIN_FACE, tracker, time)?;
+        attempt
+            .step(time, image, &faces, |face| self.likeness(name, image, face, *false_match_rate))
+    }
+
+    fn likeness(&mut self, name: &str, image: &Image, face: &Face, rate: f64) -> Result<Likeness> {
+        let Ok(probe) = self.describe(image, face) else { return Ok(Likeness::Unsure) };
+        let (policy, person) = (self.policy(&Query::default())?, self.gallery.person(name)?);
+        let matches_at = |false_match_rate| {
+            Policy { false_match_rate, ..policy }.verify(&probe, person).is_match
+        };
+        Ok(if matches_at(rate) {
+            Likeness::Same
+        } else if matches_at(LENIENT_RATE) {
+            Likeness::Unsure
+        } else {
+            Likeness::Other
+        })
+    }
+}
