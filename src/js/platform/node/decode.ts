@@ -24,7 +24,8 @@ async function readPath(path: string, wasm: InputBindings): Promise<Uint8Array> 
   return readFile(path).catch(unreadable);
 }
 
-async function decodeBytes(bytes: Uint8Array, maxSide: number, assets: string | undefined): Promise<Pixels> {
+/** Upright pixels from the bytes of a file. */
+export async function decodeBytes(bytes: Uint8Array, maxSide: number, assets: string | undefined): Promise<Pixels> {
   const bundled = { "codecs.wasm": () => new URL("../assets/codecs.wasm", import.meta.url) };
   codecs ??= instantiate(glue, locate(bundled, assets)["codecs.wasm"]);
   try {
