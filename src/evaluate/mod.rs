@@ -16,6 +16,7 @@
 //! ```
 
 mod assessment;
+mod calibrate;
 mod classic;
 mod contender;
 mod descriptors;
@@ -27,6 +28,7 @@ mod splits;
 mod tally;
 
 pub use assessment::Assessment;
+pub use calibrate::{Calibration, Impostors, LookAlike, SetReport, calibrate};
 pub use classic::Classic;
 pub use contender::{Clock, Contender, Fitted};
 pub use descriptors::Descriptors;

@@ -5,13 +5,15 @@
 mod convert;
 mod input;
 
-use convert::{Result, from_js, progress_to};
+use convert::{Result, from_js, progress_to, to_js};
 use js_sys::Function;
-use ownface::Image;
 use ownface::describe::{self, FisherLbp};
+use ownface::evaluate::{self, Impostors};
 use ownface::image::Point;
 use ownface::locate::{Face, Locator, VIDEO_MIN_FACE};
+use ownface::math::Matrix;
 use ownface::net::Kernels;
+use ownface::{Error, Image};
 use wasm_bindgen::prelude::*;
 
 /// Faces on their way into a fit.
@@ -58,8 +60,44 @@ impl Photos {
 
 /// The same weights file with other thresholds.
 #[wasm_bindgen(js_name = withCurve)]
-pub fn with_curve(weights: &[u8], curve: JsValue) -> Result<Vec<u8>> {
+pub fn with_curve(
+    weights: &[u8],
+    #[wasm_bindgen(unchecked_param_type = "Curve")] curve: JsValue,
+) -> Result<Vec<u8>> {
     let mut model = FisherLbp::from_bytes(weights)?;
     model.set_curve(from_js(curve)?);
     Ok(model.to_bytes()?)
+}
+
+/// Measured sets on their way into a calibration.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Calibrator {
+    sets: Vec<Impostors>,
+}
+
+#[wasm_bindgen]
+impl Calibrator {
+    /// No sets yet.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Calibrator {
+        Self::default()
+    }
+
+    /// Measures one set: equally long descriptors one after another, and a label for each.
+    pub fn add(&mut self, descriptors: Vec<f32>, labels: &[u32]) -> Result<()> {
+        let length = descriptors.len().checked_div(labels.len()).unwrap_or(1).max(1);
+        if descriptors.len() != length * labels.len() {
+            return Err(Error::BadSamples("The descriptors differ in length.".into()).into());
+        }
+        self.sets.push(Impostors::measure(&Matrix::new(length, descriptors), labels)?);
+        Ok(())
+    }
+
+    /// Calibrates on the first `count` sets, and checks the curve on the rest.
+    #[wasm_bindgen(unchecked_return_type = "Calibration")]
+    pub fn finish(&self, count: usize) -> Result<JsValue> {
+        let (sets, checks) = self.sets.split_at(count.min(self.sets.len()));
+        Ok(to_js(&evaluate::calibrate(sets, checks)?))
+    }
 }

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { addCalibrate } from "./calibrate.js";
 import { addEnroll } from "./enroll.js";
 import { addEvaluate } from "./evaluate.js";
+import { addFit } from "./fit.js";
 import { addForget } from "./forget.js";
 import { addIdentify } from "./identify.js";
 import { addOpenCv } from "./opencv.js";
@@ -16,4 +18,6 @@ export const commands: ((program: Command) => void)[] = [
   addPeople,
   addForget,
   addOpenCv,
+  addCalibrate,
+  addFit,
 ];

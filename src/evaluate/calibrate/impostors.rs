@@ -1,0 +1,186 @@
+//! The distances between different people in one labelled set.
+
+use super::tail::{GROUPS, Tail};
+use super::{LookAlike, RATES, SAMPLES};
+use crate::error::{Result, ensure};
+use crate::math::{Matrix, vector};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus as Random, seq::SliceRandom};
+use std::collections::{BTreeMap, HashSet};
+
+const MIN_PEOPLE: usize = 5;
+/// Enough to measure a rate of 1e-2, which with 1e-1 gives the tail a slope.
+const MIN_PAIRS: f64 = 1000.0;
+/// Of a larger set, a random choice of people is compared: the work is quadratic.
+const MAX_PHOTOS: usize = 6000;
+/// More photos of one person would drown the other people.
+const MAX_PHOTOS_EACH: usize = 50;
+/// A small set's photos are dealt into templates several times, up to about this many.
+const TEMPLATES: usize = 2000;
+const LOOK_ALIKES: usize = 3;
+
+/// What one set says about false matches.
+pub struct Impostors {
+    /// One for each entry of `SAMPLES`, as far as enough people have that many photos.
+    pub(super) tails: Vec<Tail>,
+    /// The mean cosine between two photos of one person.
+    likeness: f64,
+    pub(super) people: usize,
+    pub(super) photos: usize,
+    pub(super) duplicates: usize,
+    pub(super) look_alikes: Vec<LookAlike>,
+}
+
+impl Impostors {
+    /// Compares every person with every photo of the others. `labels` has one entry a row.
+    pub fn measure(descriptors: &Matrix, labels: &[u32]) -> Result<Self> {
+        let is_unit = |row| (vector::dot(row, row) - 1.0).abs() < 1e-2;
+        ensure!(
+            labels.len() == descriptors.rows() && descriptors.iter().all(is_unit),
+            BadSamples,
+            "Calibration needs one label for each descriptor, and descriptors of unit length."
+        );
+        let mut random = Random::seed_from_u64(0);
+        let (mut people, duplicates) = choose_people(descriptors, labels, &mut random);
+        let photos: usize = people.iter().map(Vec::len).sum();
+        ensure!(
+            people.len() >= MIN_PEOPLE && can_measure(&people, 2),
+            BadSamples,
+            "{photos} different faces of {} people are too few to calibrate on. Bring {MIN_PEOPLE} or more people with ten photos each, or 25 with two; hundreds do much better.",
+            people.len()
+        );
+
+        let (mut probes, mut owners) = (Matrix::zeros(0, descriptors.columns()), Vec::new());
+        for (person, own) in people.iter().enumerate() {
+            own.iter().for_each(|&photo| probes.push(descriptors.row(photo)));
+            owners.extend(own.iter().map(|&photo| (person, photo)));
+        }
+        let (mut tails, mut look_alikes) = (Vec::new(), Vec::new());
+        for samples in SAMPLES {
+            if !can_measure(&people, samples) {
+                break;
+            }
+            let rounds = if samples == 1 { 1 } else { (TEMPLATES / photos).clamp(1, 4) };
+            let (templates, sources) = deal(descriptors, &mut people, samples, rounds, &mut random);
+            let mut tail = Tail::new(pairs(&people, samples), people.len().min(GROUPS));
+            let batch = 256 * templates.columns();
+            for (batch, sources) in templates.values().chunks(batch).zip(sources.chunks(256)) {
+                let cosines =
+                    Matrix::new(templates.columns(), batch.into()).times_transposed(&probes);
+                for (cosines, &(person, first)) in cosines.iter().zip(sources) {
+                    for (cosine, &(other, photo)) in cosines.iter().zip(&owners) {
+                        if other != person {
+                            tail.add(1.0 - cosine, [person, other]);
+                        }
+                        if samples == 1 && other > person {
+                            let pair = LookAlike { photos: [first, photo], distance: 1.0 - cosine };
+                            keep_nearest(&mut look_alikes, pair, labels);
+                        }
+                    }
+                }
+            }
+            tails.push(tail);
+        }
+        let likeness = likeness(descriptors, &people);
+        Ok(Self { tails, likeness, people: people.len(), photos, duplicates, look_alikes })
+    }
+
+    /// The thresholds that this set asks for, for each entry of `SAMPLES`.
+    pub(super) fn thresholds(&self) -> [[f64; RATES.len()]; SAMPLES.len()] {
+        // A mean of more photos is shorter, and scaling it to unit length raises every cosine.
+        let length =
+            |row: usize| (self.likeness + (1.0 - self.likeness) / SAMPLES[row] as f64).sqrt();
+        std::array::from_fn(|row| {
+            let measured = row.min(self.tails.len() - 1);
+            let gain = length(measured) / length(row) - 1.0;
+            let tightened = |distance: f64| distance - gain * (1.0 - distance).abs();
+            self.tails[measured]
+                .thresholds()
+                .map(|distance| tightened(distance).max(distance / 2.0))
+        })
+    }
+}
+
+/// Each person's photos, and the number of photos left out as copies of an earlier one.
+fn choose_people(
+    descriptors: &Matrix,
+    labels: &[u32],
+    random: &mut Random,
+) -> (Vec<Vec<usize>>, usize) {
+    let (mut seen, mut by_label) = (HashSet::new(), BTreeMap::<u32, Vec<usize>>::new());
+    for (photo, (row, &label)) in descriptors.iter().zip(labels).enumerate() {
+        if seen.insert(bytemuck::cast_slice::<f32, u32>(row)) {
+            by_label.entry(label).or_default().push(photo);
+        }
+    }
+    let mut people: Vec<_> = by_label.into_values().collect();
+    people.shuffle(random);
+    let mut photos = 0;
+    people.retain_mut(|own| {
+        own.shuffle(random);
+        own.truncate(MAX_PHOTOS_EACH);
+        photos += own.len();
+        photos <= MAX_PHOTOS
+    });
+    (people, labels.len() - seen.len())
+}
+
+/// The pairs of photos of two people that stand behind templates of `samples` photos.
+fn pairs(people: &[Vec<usize>], samples: usize) -> f64 {
+    let photos: usize = people.iter().map(Vec::len).sum();
+    let enrolled = people.iter().map(Vec::len).filter(|&own| own >= samples);
+    enrolled.map(|own| own as f64 * (photos - own) as f64 / 2.0).sum()
+}
+
+fn can_measure(people: &[Vec<usize>], samples: usize) -> bool {
+    people.iter().filter(|own| own.len() >= samples).count() >= MIN_PEOPLE
+        && pairs(people, samples) >= MIN_PAIRS
+}
+
+/// In each round, every photo starts one template. Gives each template's person and first photo too.
+fn deal(
+    descriptors: &Matrix,
+    people: &mut [Vec<usize>],
+    samples: usize,
+    rounds: usize,
+    random: &mut Random,
+) -> (Matrix, Vec<(usize, usize)>) {
+    let (mut templates, mut sources) = (Matrix::zeros(0, descriptors.columns()), Vec::new());
+    for (person, own) in people.iter_mut().enumerate().filter(|(_, own)| own.len() >= samples) {
+        for _ in 0..rounds {
+            own.shuffle(random);
+            for start in 0..own.len() {
+                let mut template = sum(descriptors, own.iter().cycle().skip(start).take(samples));
+                vector::normalize(&mut template);
+                templates.push(&template);
+                sources.push((person, own[start]));
+            }
+        }
+    }
+    (templates, sources)
+}
+
+fn sum<'a>(descriptors: &Matrix, photos: impl IntoIterator<Item = &'a usize>) -> Vec<f32> {
+    let mut sum = vec![0.0; descriptors.columns()];
+    photos.into_iter().for_each(|&photo| vector::add_scaled(&mut sum, 1.0, descriptors.row(photo)));
+    sum
+}
+
+fn likeness(descriptors: &Matrix, people: &[Vec<usize>]) -> f64 {
+    let of_one = |own: &Vec<usize>| {
+        let (sum, count) = (sum(descriptors, own), own.len() as f64);
+        (f64::from(vector::dot(&sum, &sum)) - count) / (count * (count - 1.0))
+    };
+    let each: Vec<f64> = people.iter().filter(|own| own.len() > 1).map(of_one).collect();
+    (each.iter().sum::<f64>() / each.len() as f64).clamp(0.05, 1.0)
+}
+
+/// Keeps the nearest few pairs, nearest first, and only one for any two people.
+fn keep_nearest(kept: &mut Vec<LookAlike>, pair: LookAlike, labels: &[u32]) {
+    let place = kept.partition_point(|other| other.distance <= pair.distance);
+    let who = |pair: &LookAlike| pair.photos.map(|photo| labels[photo]);
+    if place < LOOK_ALIKES && kept[..place].iter().all(|other| who(other) != who(&pair)) {
+        kept.retain(|other| who(other) != who(&pair));
+        kept.insert(place, pair);
+        kept.truncate(LOOK_ALIKES);
+    }
+}

@@ -1,0 +1,101 @@
+//! From counted distances to thresholds that should hold for people who were not counted.
+
+use super::RATES;
+
+/// People are dealt into this many groups, and the estimate is repeated without each in turn.
+pub const GROUPS: usize = 20;
+/// Distances from 0 to 2 are counted in this many steps.
+const STEPS: usize = 8192;
+/// A rate is measured when at least this many pairs of photos fall under its threshold.
+const MIN_FALSE_MATCHES: f64 = 10.0;
+/// Standard errors of margin: one-sided 95% confidence.
+const MARGIN: f64 = 1.645;
+
+/// Distances between different people, for one number of enrolled samples.
+pub struct Tail {
+    /// The distinct pairs of photos behind the counts.
+    pairs: f64,
+    all: Vec<u32>,
+    /// For each group, the comparisons in which one of its people took part.
+    by_group: Vec<Vec<u32>>,
+}
+
+impl Tail {
+    pub fn new(pairs: f64, groups: usize) -> Self {
+        Self { pairs, all: vec![0; STEPS], by_group: vec![vec![0; STEPS]; groups] }
+    }
+
+    pub fn add(&mut self, distance: f32, people: [usize; 2]) {
+        let step = step_of(distance);
+        let [one, other] = people.map(|person| person % self.by_group.len());
+        self.all[step] += 1;
+        self.by_group[one][step] += 1;
+        self.by_group[other][step] += u32::from(other != one);
+    }
+
+    /// How many of `RATES` there are enough pairs to measure. At least two.
+    pub fn measured(&self) -> usize {
+        RATES.partition_point(|rate| rate * self.pairs >= MIN_FALSE_MATCHES).max(2)
+    }
+
+    /// The share of the comparisons that match. One within a step of the threshold counts.
+    pub fn rate_at(&self, threshold: f32) -> f64 {
+        f64::from(self.all[..=step_of(threshold)].iter().sum::<u32>()) / total(&self.all)
+    }
+
+    /// One for each of `RATES`.
+    ///
+    /// Comparisons that share a person are far from independent, so the margin comes from a
+    /// jackknife over people. A set of few people gets a wide one.
+    pub fn thresholds(&self) -> [f64; RATES.len()] {
+        let without = |group: &Vec<u32>| {
+            self.estimate(
+                &self.all.iter().zip(group).map(|(all, own)| all - own).collect::<Vec<_>>(),
+            )
+        };
+        let repeats: Vec<_> = self.by_group.iter().map(without).collect();
+        let (estimate, count) = (self.estimate(&self.all), repeats.len() as f64);
+        let mut thresholds = std::array::from_fn(|i| {
+            let mean = repeats.iter().map(|repeat| repeat[i]).sum::<f64>() / count;
+            let spread: f64 = repeats.iter().map(|repeat| (repeat[i] - mean).powi(2)).sum();
+            (estimate[i] - MARGIN * (spread * (count - 1.0) / count).sqrt()).exp()
+        });
+        // The first rate past the measured ones still has a few false matches to go by.
+        let first = self.measured();
+        if let Some(&rate) = RATES.get(first) {
+            let excess = (thresholds[first] / quantile(&self.all, rate)).max(1.0);
+            thresholds[first..].iter_mut().for_each(|threshold| *threshold /= excess);
+        }
+        thresholds
+    }
+
+    /// Logarithms of thresholds. Past the measured rates, each power of ten takes off as much as
+    /// the last measured ones did, although real tails fall ever faster.
+    fn estimate(&self, counts: &[u32]) -> [f64; RATES.len()] {
+        let at = |index: usize| quantile(counts, RATES[index]).ln();
+        let last = self.measured() - 1;
+        let span = last.min(2);
+        let slope = (at(last) - at(last - span)) / span as f64;
+        std::array::from_fn(|i| at(i.min(last)) + slope * i.saturating_sub(last) as f64)
+    }
+}
+
+fn step_of(distance: f32) -> usize {
+    ((distance * (STEPS / 2) as f32) as usize).min(STEPS - 1)
+}
+
+fn total(counts: &[u32]) -> f64 {
+    counts.iter().sum::<u32>().max(1).into()
+}
+
+/// The distance under which this share of the counts lies, less a step. It is above 0.
+fn quantile(counts: &[u32], share: f64) -> f64 {
+    let mut allowed = share * total(counts);
+    for (step, &count) in counts.iter().enumerate() {
+        if f64::from(count) > allowed {
+            return (step as f64 + allowed / f64::from(count) - 1.0).max(0.1) / (STEPS / 2) as f64;
+        }
+        allowed -= f64::from(count);
+    }
+    1.0
+}
