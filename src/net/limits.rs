@@ -4,7 +4,7 @@
 use crate::error::{Result, ensure};
 
 /// The largest model file, in bytes.
-pub const MAX_MODEL_BYTES: usize = 400_000_000;
+pub(super) const FILE: usize = 400_000_000;
 pub(super) const WEIGHTS: usize = 100_000_000;
 pub(super) const OPERATORS: usize = 10_000;
 /// Inputs of one operator, or outputs of the network.

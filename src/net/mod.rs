@@ -22,7 +22,7 @@ use bytes::Bytes;
 use crate::error::{Error, Result};
 use graph::{Graph, Id};
 pub use kernels::{Kernels, Precision};
-pub use limits::MAX_MODEL_BYTES;
+
 use plan::Plan;
 pub use shape::Shape;
 
@@ -66,21 +66,18 @@ impl Network {
         Self::load(file.into(), |file| onnx::read(file, side), kernels)
     }
 
+    /// Refuses a file of this many bytes if it is over the limit.
+    pub fn check_file_length(length: usize) -> Result<()> {
+        limits::count(&[length], limits::FILE, "bytes").map(drop).map_err(explained)
+    }
+
     fn load(
         file: Bytes,
         read: impl FnOnce(&Bytes) -> Result<Graph>,
         kernels: Kernels,
     ) -> Result<Self> {
-        let load = || {
-            limits::count(&[file.len()], MAX_MODEL_BYTES, "bytes")?;
-            Self::new(read(&file)?, kernels)
-        };
-        load().map_err(|error| match error {
-            Error::TooLarge(cause) => {
-                Error::TooLarge(format!("The model is too large: {cause}. Use a smaller one."))
-            }
-            cause => Error::BadModel(format!("The model cannot be used: {cause}.")),
-        })
+        Self::check_file_length(file.len())?;
+        read(&file).and_then(|graph| Self::new(graph, kernels)).map_err(explained)
     }
 
     fn new(graph: Graph, kernels: Kernels) -> Result<Self> {
@@ -126,6 +123,16 @@ impl Infer for Network {
             }
         }
         Outputs(&self.outputs)
+    }
+}
+
+/// The readers and the planner give only the cause. This makes a sentence of it.
+fn explained(error: Error) -> Error {
+    match error {
+        Error::TooLarge(cause) => {
+            Error::TooLarge(format!("The model is too large: {cause}. Use a smaller one."))
+        }
+        cause => Error::BadModel(format!("The model cannot be used: {cause}.")),
     }
 }
 

@@ -6,8 +6,8 @@ use super::arena::{Arena, Layout, Places};
 use super::fuse::{Fused, fuse};
 use super::graph::{Graph, Id, Node, Op};
 use super::kernels::{
-    Conv, Dense, Depthwise, Kernels, Map, Scratch, Source, Sources, average_pool, join, max_pool,
-    resize,
+    Conv, Dense, Depthwise, Kernels, Map, Patches, Scratch, Source, Sources, average_pool, join,
+    max_pool, resize,
 };
 use super::limits;
 use super::shape::Window;
@@ -115,7 +115,7 @@ impl Kernel {
                         Source::Depthwise(Depthwise::new(before, *window, weights)?)
                     }
                     _ if *window == Window::POINT && from.is_whole_vectors() => Source::Pixels,
-                    _ => Source::Patches(*window),
+                    _ => Source::Patches(Patches::new(*window, from.shape, node.shape)?),
                 };
                 Self::Conv(Box::new(Conv::new(
                     node, filters, source, from.shape, kernels, scratch,

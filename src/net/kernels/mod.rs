@@ -23,6 +23,7 @@ pub(super) use dense::Dense;
 pub(super) use depthwise::Depthwise;
 pub(super) use join::join;
 pub(super) use map::Map;
+pub(super) use patches::Patches;
 pub(super) use pool::{average_pool, max_pool};
 pub(super) use resize::resize;
 
@@ -132,6 +133,8 @@ pub(super) struct Sources<'a> {
 #[derive(Default)]
 pub(super) struct Scratch {
     floats: Vec<f32x4>,
+    /// A padded copy of a whole map.
+    frame: Vec<f32x4>,
     integers: Vec<wide::i16x8>,
     /// One for each pixel of a strip.
     scales: Vec<f32>,
@@ -140,7 +143,7 @@ pub(super) struct Scratch {
 impl Scratch {
     /// Makes room for this many vectors of floats, and for their integer form.
     fn reserve(&mut self, vectors: usize) {
-        let vectors = self.floats.len().max(vectors + 2);
+        let vectors = self.floats.len().max(vectors + 2 * patches::PIECE / 16);
         self.floats.resize(vectors, f32x4::ZERO);
         self.integers.resize(vectors / 2, wide::i16x8::ZERO);
     }

@@ -14,8 +14,8 @@ pub(in crate::net) fn max_pool(window: Window, input: View, mut out: ViewMut) {
             let (columns, left) = window.inside(1, x, width);
             let (best, corner) = (out.pixel(y * out.shape.width + x), top * width + left);
             if (rows.len(), columns.len()) == (2, 2) {
-                let [a, b, c, d] = [0, 1, width, width + 1]
-                    .map(|offset| &input.pixel(corner + offset)[..best.len()]);
+                let (a, b) = (input.pixel(corner), input.pixel(corner + 1));
+                let (c, d) = (input.pixel(corner + width), input.pixel(corner + width + 1));
                 for (v, best) in best.iter_mut().enumerate() {
                     *best = a[v].fast_max(b[v]).fast_max(c[v].fast_max(d[v]));
                 }

@@ -45,6 +45,20 @@ impl Rounder {
         narrow(self.steps(low), self.steps(high))
     }
 
+    /// Rounds a run of any length.
+    #[inline(always)]
+    pub fn write_exactly(self, values: &[f32], out: &mut [i16]) {
+        let ((groups, rest), (out_groups, out_rest)) =
+            (values.as_chunks::<8>(), out.as_chunks_mut::<8>());
+        for (out, &group) in out_groups.iter_mut().zip(groups) {
+            let [low, high] = cast(group);
+            *out = self.narrow(low, high).to_array();
+        }
+        for (out, &value) in out_rest.iter_mut().zip(rest) {
+            *out = self.steps(f32x4::splat(value)).to_array()[0] as i16;
+        }
+    }
+
     /// Rounds `values` into the start of `out`.
     #[inline]
     pub fn write(self, values: &[f32x4], out: &mut [i16x8]) {
@@ -59,14 +73,31 @@ impl Rounder {
 }
 
 /// The largest magnitude in each lane.
-#[inline]
+#[inline(always)]
 pub(super) fn largest(values: &[f32x4]) -> f32x4 {
+    // Magnitudes are ordered as their bits are, and integers compare faster.
+    let size = |value: f32x4| cast::<_, i32x4>(value.abs());
     let (groups, rest) = values.as_chunks::<4>();
-    let mut largest = rest.iter().fold(f32x4::ZERO, |largest, value| largest.fast_max(value.abs()));
+    let mut largest = rest.iter().fold(i32x4::ZERO, |largest, &value| largest.max(size(value)));
     for &[a, b, c, d] in groups {
-        largest = largest.fast_max(a.abs().fast_max(b.abs()).fast_max(c.abs().fast_max(d.abs())));
+        largest = largest.max(size(a).max(size(b)).max(size(c).max(size(d))));
     }
-    largest
+    cast(largest)
+}
+
+/// The largest magnitude in a map.
+#[inline]
+pub(super) fn largest_in(map: View) -> f32 {
+    let pixels = map.shape.pixels();
+    if map.stride > 4 * map.shape.vectors() {
+        return (0..pixels)
+            .fold(f32x4::ZERO, |top, index| top.fast_max(largest(map.pixel(index))))
+            .fast_reduce_max();
+    }
+    let (vectors, rest) = (pixels * map.stride / 4, pixels * map.stride % 4);
+    let rest = &cast_slice::<_, f32>(&map.data[vectors..])[..rest];
+    rest.iter()
+        .fold(largest(&map.data[..vectors]).fast_reduce_max(), |top, value| top.max(value.abs()))
 }
 
 #[inline(always)]
@@ -87,8 +118,7 @@ pub(super) fn round_strip<'a>(strip: View, out: &'a mut [i16x8]) -> Rows<'a> {
     let (runs, length) =
         if strip.stride == 4 * vectors { (1, count * vectors) } else { (count, vectors) };
     let run = |index: usize| &strip.data[index * (strip.stride / 4)..][..length];
-    let top = (0..runs).fold(f32x4::ZERO, |top, index| top.fast_max(largest(run(index))));
-    let rounder = Rounder::spanning(top.fast_reduce_max(), pixel_bits(strip.shape.channels));
+    let rounder = Rounder::spanning(largest_in(strip), pixel_bits(strip.shape.channels));
     (0..runs).for_each(|index| rounder.write(run(index), &mut out[index * length / 2..]));
     Rows { words: cast_slice(out), count, stride: 2 * vectors, scale: rounder.step, scales: &[] }
 }

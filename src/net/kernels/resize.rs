@@ -12,8 +12,8 @@ pub(in crate::net) fn resize(input: View, mut out: ViewMut) {
         for x in 0..out.shape.width {
             let (left, right, across) = neighbours(x, width, out.shape.width);
             let pixel = out.pixel(y * out.shape.width + x);
-            let corners = [(top, left), (top, right), (bottom, left), (bottom, right)];
-            let [a, b, c, d] = corners.map(|(y, x)| &input.pixel(y * width + x)[..pixel.len()]);
+            let (a, b) = (input.pixel(top * width + left), input.pixel(top * width + right));
+            let (c, d) = (input.pixel(bottom * width + left), input.pixel(bottom * width + right));
             for (v, value) in pixel.iter_mut().enumerate() {
                 let (upper, lower) = (a[v] + (b[v] - a[v]) * across, c[v] + (d[v] - c[v]) * across);
                 *value = upper + (lower - upper) * down;

@@ -12,6 +12,11 @@ pub(super) struct Model(Message);
 
 impl Model {
     pub fn new(file: &Bytes) -> Result<Self> {
+        ensure!(
+            !file.starts_with(b"version https://git-lfs"),
+            BadModel,
+            "it is a Git LFS pointer and not the file itself. Run `git lfs pull`, or download the file"
+        );
         // Every writer puts the format's version first.
         ensure!(file.first() == Some(&8), BadModel, "it is not an ONNX file");
         let model = Message::new(file.clone())?;

@@ -5,7 +5,13 @@ use std::path::Path;
 use super::relative_error;
 use crate::net::{Infer, Kernels, Network, Precision};
 
-fn read(path: &str) -> Vec<u8> {
+pub const TINY_EMBEDDERS: [&str; 4] = ["mobilefacenet", "resnet", "inception", "quantized"];
+
+pub fn tiny(name: &str) -> Vec<u8> {
+    read(&format!("tests/fixtures/networks/tiny-{name}.onnx"))
+}
+
+pub fn read(path: &str) -> Vec<u8> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     std::fs::read(&path)
         .unwrap_or_else(|_| panic!("{} is missing. Run `npm run build`.", path.display()))
@@ -18,7 +24,10 @@ fn assert_matches_fixture(mut network: Network, name: &str, tolerance: f32) {
         let (y, x, c) = (index / 3 / shape.width, index / 3 % shape.width, index % 3);
         *value = ((3 * x + 5 * y + 40 * c + x * y / 16) % 256) as f32 / 255.0;
     }
-    let outputs = network.run().0;
+    let mut outputs = network.run().0.to_vec();
+    if name.starts_with("tiny-") {
+        crate::math::vector::normalize(&mut outputs[0]);
+    }
     let fixture = String::from_utf8(read(&format!("tests/fixtures/networks/{name}.txt"))).unwrap();
     assert_eq!(outputs.len(), fixture.lines().count());
     for (output, line) in outputs.iter().zip(fixture.lines()) {
@@ -39,6 +48,20 @@ fn the_bundled_networks_agree_with_litert() {
             let network =
                 Network::from_tflite(&file, Kernels::portable().with_precision(precision)).unwrap();
             assert_matches_fixture(network, name, tolerance);
+        }
+    }
+}
+
+#[test]
+fn each_exporters_dialect_agrees_with_onnxruntime() {
+    // onnxruntime rounds the maps of the second to f16, and one map of the last to 8 bits.
+    for (name, tolerance) in TINY_EMBEDDERS.into_iter().zip([1e-5, 2e-3, 1e-5, 1e-2]) {
+        for (precision, rounding) in
+            [(Precision::F32, 0.0), (Precision::Int16, 1e-3), (Precision::Int8, 0.04)]
+        {
+            let network =
+                Network::from_onnx(tiny(name), 32, Kernels::portable().with_precision(precision));
+            assert_matches_fixture(network.unwrap(), &format!("tiny-{name}"), tolerance + rounding);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The kernels against a naive interpreter, and whole files against other runtimes.
 
 #[cfg(not(target_arch = "wasm32"))]
+mod damage;
+#[cfg(not(target_arch = "wasm32"))]
 mod files;
 mod kernels;
 mod naive;
