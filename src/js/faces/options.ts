@@ -7,9 +7,11 @@ import { copyBytes, expect, type RunOptions, withoutUndefined } from "../run-opt
 import type { Secret } from "../storage/sealed-file.js";
 
 /** A model file that the package does not hold. */
-export interface ModelOptions extends Pick<Wasm.RecognizerOptions, "curve" | "threshold"> {
-  /** `fisher-lbp` is for weights from `npx ownface fit`. */
-  preset?: "fisher-lbp";
+export interface ModelOptions
+  extends Omit<Wasm.NeuralOptions, "preset">,
+    Pick<Wasm.RecognizerOptions, "curve" | "threshold"> {
+  /** A known ONNX model, or `fisher-lbp` for weights from `npx ownface fit`. Leave it out for an ONNX model of your own. */
+  preset?: Wasm.NeuralPreset | "fisher-lbp";
   /** A URL, a path in Node, or the file's bytes. */
   source: string | URL | Uint8Array | ArrayBuffer;
 }
