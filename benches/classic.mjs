@@ -63,8 +63,16 @@ const sections = {
     // 200 centred images span 199 directions. OpenCV keeps a 200th, made of rounding errors.
     const reversed = { ...firstFive, train: firstFive.train.toReversed() };
     rows.push(
-      row("eigenfaces, OpenCV keeping 199 components", await ours("eigenfaces"), theirs("eigenfaces", { components: 199 })),
-      row("OpenCV's eigenfaces beside itself, samples reversed", theirs("eigenfaces", {}, reversed), theirs("eigenfaces")),
+      row(
+        "eigenfaces, OpenCV keeping 199 components",
+        await ours("eigenfaces"),
+        theirs("eigenfaces", { components: 199 }),
+      ),
+      row(
+        "OpenCV's eigenfaces beside itself, samples reversed",
+        theirs("eigenfaces", {}, reversed),
+        theirs("eigenfaces"),
+      ),
     );
     const header = ["Method", "Same label", "Largest difference in distance", "Accuracy", "OpenCV's"];
     table('`preset: "opencv"` beside OpenCV, ORL first five', header, rows);
@@ -81,7 +89,14 @@ const sections = {
       await meanAccuracy(method, lit, { lighting: "normalize" }),
       theirs(method, lit),
     ]);
-    const header = ["Method", "ORL, defaults", "ORL, `opencv` preset", "ORL, OpenCV", "Yale B, `normalize`", "Yale B, OpenCV"];
+    const header = [
+      "Method",
+      "ORL, defaults",
+      "ORL, `opencv` preset",
+      "ORL, OpenCV",
+      "Yale B, `normalize`",
+      "Yale B, OpenCV",
+    ];
     table("Accuracy: ORL random five (20 splits), and Yale B trained on frontal light", header, rows);
   },
 
@@ -94,14 +109,24 @@ const sections = {
       const ours = method === "pca" ? "eigenfaces" : method;
       for (const preset of method === "pca" ? ["opencv"] : ["opencv", "tuned"]) {
         const inNode = await timeClassic(train, ours, pixels, { preset });
-        const inPage = await page.evaluate(async ([method, pixels, preset]) => {
-          const { timeClassic } = await import("/bench/classic-speed.mjs");
-          const { train } = await import("/ownface/browser/classic.js");
-          return timeClassic(train, method, pixels, { preset, worker: false });
-        }, [ours, pixels, preset]);
+        const inPage = await page.evaluate(
+          async ([method, pixels, preset]) => {
+            const { timeClassic } = await import("/bench/classic-speed.mjs");
+            const { train } = await import("/ownface/browser/classic.js");
+            return timeClassic(train, method, pixels, { preset, worker: false });
+          },
+          [ours, pixels, preset],
+        );
         const cells = (step) =>
-          peer[step] ? [ms(peer[step]), ...[inNode, inPage].map((of) => `${ms(of[step])} (${times(peer[step] / of[step])})`)] : ["", "", ""];
-        rows.push([method === "pca" ? "eigenfaces beside scikit-learn's PCA" : method, preset, ...cells("train"), ...cells("predict")]);
+          peer[step]
+            ? [ms(peer[step]), ...[inNode, inPage].map((of) => `${ms(of[step])} (${times(peer[step] / of[step])})`)]
+            : ["", "", ""];
+        rows.push([
+          method === "pca" ? "eigenfaces beside scikit-learn's PCA" : method,
+          preset,
+          ...cells("train"),
+          ...cells("predict"),
+        ]);
       }
     }
     await close();
@@ -112,11 +137,17 @@ const sections = {
   async growth() {
     const rows = await forEachMethod((method) =>
       [500, 2000, 5000].map((count) => {
-        const { time, memory, data } = JSON.parse(output(process.execPath, [at("benches/support/classic-growth.mjs"), method, count]));
+        const { time, memory, data } = JSON.parse(
+          output(process.execPath, [at("benches/support/classic-growth.mjs"), method, count]),
+        );
         return `${ms(time)}, ${megabytes(memory)} for ${megabytes(data)}`;
       }),
     );
-    table("Training with defaults on 92x112 LFW crops: time, and wasm memory for the pixels' size", ["Method", "500", "2,000", "5,000"], rows);
+    table(
+      "Training with defaults on 92x112 LFW crops: time, and wasm memory for the pixels' size",
+      ["Method", "500", "2,000", "5,000"],
+      rows,
+    );
   },
 };
 

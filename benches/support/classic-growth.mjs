@@ -11,10 +11,15 @@ const samples = [...dataSet("lfw/train"), ...dataSet("lfw/test")].slice(0, Numbe
   const { data, width: side } = readPixels(image);
   const channels = data.length / side ** 2;
   const at = (i) => (Math.floor(i / width) + (side - height) / 2) * side + (i % width) + (side - width) / 2;
-  return { label, image: { data: new Uint8Array(width * height).map((_, i) => data[at(i) * channels]), width, height } };
+  return {
+    label,
+    image: { data: new Uint8Array(width * height).map((_, i) => data[at(i) * channels]), width, height },
+  };
 });
 
 const wasmMemory = watchWasmMemory();
 const start = performance.now();
 await train(method, samples);
-console.log(JSON.stringify({ time: performance.now() - start, memory: wasmMemory(), data: samples.length * width * height }));
+console.log(
+  JSON.stringify({ time: performance.now() - start, memory: wasmMemory(), data: samples.length * width * height }),
+);
