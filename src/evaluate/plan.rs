@@ -164,8 +164,9 @@ impl Plan {
         sizes.sort_unstable();
         let median = sizes.get(sizes.len() / 2).copied().unwrap_or(0);
         for size in distinct(protocol.training_sizes()).into_iter().filter(|&size| size < median) {
-            let draws = 0..protocol.repeats.unwrap_or(3);
-            let splits = draws.map(|_| splits::after_random(people, size, random)).collect();
+            // Every size starts from the same shuffles, so a larger training set holds the smaller.
+            let (draws, mut random) = (0..protocol.repeats.unwrap_or(3), random.clone());
+            let splits = draws.map(|_| splits::after_random(people, size, &mut random)).collect();
             self.add(Purpose::TrainingSize(size), splits);
         }
     }
