@@ -5,6 +5,7 @@ import { addEvaluate } from "./evaluate.js";
 import { addFit } from "./fit.js";
 import { addForget } from "./forget.js";
 import { addIdentify } from "./identify.js";
+import { addModel } from "./model.js";
 import { addOpenCv } from "./opencv.js";
 import { addPeople } from "./people.js";
 import { addVerify } from "./verify.js";
@@ -17,6 +18,7 @@ export const commands: ((program: Command) => void)[] = [
   addVerify,
   addPeople,
   addForget,
+  addModel,
   addOpenCv,
   addCalibrate,
   addFit,
