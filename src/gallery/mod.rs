@@ -9,6 +9,7 @@ pub use decision::{Candidate, Identity, Policy, Thresholds, Verdict};
 pub use descriptor::Descriptor;
 
 use crate::Image;
+use crate::classic::MAX_SAMPLES;
 use crate::classify::ClassifierOptions;
 use crate::error::{Error, Result, ensure};
 use crate::math::vector;
@@ -172,7 +173,8 @@ impl Gallery {
             );
             total += samples.len();
         }
-        let most = MAX_VALUES / ours.length.max(256);
+        let most =
+            if ours.method.keeps_crops() { MAX_SAMPLES } else { MAX_VALUES / ours.length.max(256) };
         ensure!(
             total <= most,
             TooLarge,
