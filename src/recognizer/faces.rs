@@ -3,12 +3,14 @@
 use super::{Query, Recognizer};
 use crate::Image;
 use crate::error::{Result, bail, ensure};
-use crate::locate::{BoundingBox, Face, Tracker, VIDEO_MIN_FACE};
+use crate::locate::{BoundingBox, Face, Tracker};
 
 /// A face is in the background when its area is under this share of the largest: half its width.
 const BACKGROUND: f32 = 0.25;
 /// The least overlap, as intersection over union, of a face with the box that a caller passes for it.
 const MIN_OVERLAP: f32 = 0.3;
+/// From this `min_face` up, a search is one run of the detector.
+const ONE_LOOK: f32 = 0.2;
 const MAX_VIDEOS: usize = 8;
 
 impl Recognizer {
@@ -36,15 +38,14 @@ impl Recognizer {
     pub fn subject(&mut self, image: &Image, query: &Query) -> Result<Face> {
         let min_face = self.min_face(query)?;
         let long_side = image.width().max(image.height()) as f32;
-        // Beside a large face, those that only the slow search finds are all in the background.
-        let mut faces = self.locator.find(image, min_face.max(VIDEO_MIN_FACE))?;
-        let dwarfs_the_rest = |face: &Face| {
-            BACKGROUND * face.detection.bounds.area() >= (VIDEO_MIN_FACE * long_side).powi(2)
-        };
-        if min_face < VIDEO_MIN_FACE
-            && (query.face.is_some() || !faces.first().is_some_and(dwarfs_the_rest))
-        {
-            faces = self.locator.find(image, min_face)?;
+        let quick = min_face.max(ONE_LOOK);
+        let mut faces = self.locator.find(image, quick)?;
+        // Faces in the background do not matter, so the slower search need not go down to them.
+        let meant = query.face.or(faces.first().map(|face| face.detection.bounds));
+        let rival = meant.map_or(0.0, |meant| (BACKGROUND * meant.area()).sqrt() / long_side);
+        let needed = min_face.max(rival);
+        if needed < quick {
+            faces = self.locator.find(image, needed)?;
         }
         let boxes: Vec<BoundingBox> = faces.iter().map(|face| face.detection.bounds).collect();
         Ok(faces.swap_remove(choose(&boxes, query.face)?))
