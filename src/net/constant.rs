@@ -68,6 +68,7 @@ impl Constant {
         Ok(Self { dims: dims.into(), data: Rc::new(Data::Stored(bytes, encoding)) })
     }
 
+    #[inline(never)]
     pub fn from_values(values: Vec<f32>) -> Self {
         Self { dims: [values.len()].into(), data: Rc::new(Data::Computed(values)) }
     }
@@ -76,6 +77,7 @@ impl Constant {
         &self.dims
     }
 
+    #[inline(never)]
     pub fn len(&self) -> usize {
         match &*self.data {
             Data::Stored(bytes, encoding) => bytes.len() / encoding.size(),
@@ -144,6 +146,7 @@ impl Constant {
         value[0]
     }
 
+    #[inline(never)]
     pub fn to_vec(&self) -> Vec<f32> {
         let mut values = vec![0.0; self.len()];
         self.read(0, &mut values);
@@ -215,6 +218,7 @@ fn decode(bytes: &[u8], encoding: Encoding, out: &mut [f32]) {
 }
 
 /// Writes the transpose of a matrix with this many rows.
+#[inline(never)]
 pub(super) fn transpose(values: &[f32], rows: usize, out: &mut [f32]) {
     if values.is_empty() {
         return;

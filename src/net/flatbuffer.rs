@@ -36,6 +36,7 @@ impl<'a> Table<'a> {
     }
 
     /// The field at this position in the schema, or `None` if the file leaves it at its default.
+    #[inline(never)]
     pub fn get<T: Follow<'a> + Verifiable + 'a>(self, field: u16) -> Result<Option<T::Inner>> {
         let slot = flatbuffers::field_index_to_field_offset(field);
         let options = VerifierOptions::default();
@@ -47,6 +48,7 @@ impl<'a> Table<'a> {
     }
 
     /// A number whose default is 0.
+    #[inline(never)]
     pub fn number<T: Follow<'a, Inner = T> + Verifiable + Default + 'a>(
         self,
         field: u16,

@@ -154,6 +154,7 @@ impl Graph {
     }
 
     /// `input * scale + shift`, with one of each for every channel.
+    #[inline(never)]
     pub fn affine(&mut self, input: Id, scale: Vec<f32>, shift: Vec<f32>) -> Result<Id> {
         let channels = self.shape(input).channels;
         let fits = scale.len() == channels && shift.len() == channels;
@@ -169,6 +170,7 @@ impl Graph {
         self.map(wide, |node| node.residual = Some(narrow))
     }
 
+    #[inline(never)]
     pub fn activate(&mut self, input: Id, activation: Activation) -> Result<Id> {
         let valid = match &activation {
             Activation::None => return Ok(input),
@@ -192,6 +194,7 @@ impl Graph {
 
     /// Counts weights against the limit, before memory is taken for them. Operators may share them
     /// in a file, but not once they are rearranged or packed.
+    #[inline(never)]
     pub fn reserve_weights(&mut self, count: usize) -> Result<()> {
         self.weights =
             limits::count(&[self.weights.saturating_add(count)], limits::WEIGHTS, "weights")?;

@@ -23,6 +23,7 @@ pub(super) const WORKING_MEMORY: usize = 256_000_000;
 pub(super) const WORK: usize = 50_000;
 
 /// The product of `factors`, which must not pass `limit`.
+#[inline(never)]
 pub(super) fn count(factors: &[usize], limit: usize, what: &str) -> Result<usize> {
     let product =
         factors.iter().fold(1u64, |product, &factor| product.saturating_mul(factor as u64));

@@ -136,6 +136,14 @@ fn explained(error: Error) -> Error {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn refusal(start: &str, end: &str) -> Error {
+    Error::BadModel([start, end].concat())
+}
+
+#[cold]
+#[inline(never)]
 fn damaged() -> Error {
-    Error::BadModel("the file is damaged or cut short".into())
+    refusal("the file is damaged", " or cut short")
 }

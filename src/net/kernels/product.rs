@@ -216,21 +216,20 @@ fn multiply_panel<A: Arithmetic, const V: usize>(
         scale: from_fn(|v| panels.scale[vector + v] * rows.scale),
         bias: from_fn(|v| panels.bias[vector + v]),
         residual,
+        curve: &panels.curve,
+        vector,
         out: out.as_mut_ptr(),
         out_step,
     };
-    with_curve!(&panels.curve, |for_vector| {
-        let curves = from_fn(|v| for_vector(vector + v));
-        // SAFETY: the slices above hold `rows.count` rows of each, and these tiles cover just those.
-        unsafe {
-            for _ in 0..rows.count / 4 {
-                tiles.next::<A, 4>(&curves);
-            }
-            for _ in 0..rows.count % 4 {
-                tiles.next::<A, 1>(&curves);
-            }
+    // SAFETY: the slices above hold `rows.count` rows of each, and these tiles cover just those.
+    unsafe {
+        for _ in 0..rows.count / 4 {
+            tiles.next::<A, 4>();
         }
-    })
+        for _ in 0..rows.count % 4 {
+            tiles.next::<A, 1>();
+        }
+    }
 }
 
 /// A walk down the rows, for one panel that is `V` vectors wide.
@@ -242,6 +241,9 @@ struct Tiles<'a, const V: usize> {
     scale: [f32x4; V],
     bias: [f32x4; V],
     residual: Option<[Column; V]>,
+    curve: &'a Curve,
+    /// The panel's first vector in a pixel.
+    vector: usize,
     out: *mut f32x4,
     out_step: usize,
 }
@@ -252,10 +254,7 @@ impl<const V: usize> Tiles<'_, V> {
     /// # Safety
     /// The pixels, their scales, the residual and the output must each have `R` more rows.
     #[inline(always)]
-    unsafe fn next<A: Arithmetic, const R: usize>(
-        &mut self,
-        curves: &[impl Fn(f32x4) -> f32x4; V],
-    ) {
+    unsafe fn next<A: Arithmetic, const R: usize>(&mut self) {
         let pixels: [_; R] = from_fn(|r| self.pixels.wrapping_add(r * self.stride));
         self.pixels = self.pixels.wrapping_add(R * self.stride);
         // SAFETY: the caller promises these rows.
@@ -277,12 +276,15 @@ impl<const V: usize> Tiles<'_, V> {
                 }
             }
         }
-        for row in values {
-            for v in 0..V {
-                // SAFETY: the caller promises this row.
-                unsafe { *self.out.add(v) = curves[v](row[v]) };
+        with_curve!(self.curve, |for_vector| {
+            let curves: [_; V] = from_fn(|v| for_vector(self.vector + v));
+            for row in values {
+                for v in 0..V {
+                    // SAFETY: the caller promises this row.
+                    unsafe { *self.out.add(v) = curves[v](row[v]) };
+                }
+                self.out = self.out.wrapping_add(self.out_step);
             }
-            self.out = self.out.wrapping_add(self.out_step);
-        }
+        })
     }
 }

@@ -49,7 +49,7 @@ impl Call<'_> {
                 );
             }
         };
-        let affine = |value: &f32| match &self.operator.kind[..] {
+        let affine = |value: &f32| match self.operator.kind {
             b"Add" => (1.0, *value),
             b"Sub" if map_is_first => (1.0, -value),
             b"Sub" => (-1.0, *value),
@@ -64,7 +64,7 @@ impl Call<'_> {
     pub(super) fn activation(&mut self) -> Result<Map> {
         let input = self.map(0)?;
         let channels = self.graph.shape(input.id).channels;
-        let activation = match &self.operator.kind[..] {
+        let activation = match self.operator.kind {
             b"Relu" => Activation::Relu,
             b"LeakyRelu" => {
                 Activation::Leaky(vec![self.operator.float("alpha").unwrap_or(0.01); channels])
@@ -107,7 +107,7 @@ impl Call<'_> {
         let is_vector = |map: &Map| self.graph.shape(map.id).pixels() == 1;
         let is_number =
             |wanted: fn(f32) -> bool| matches!(self.scalar(1), Ok(Some(value)) if wanted(value));
-        Ok(Some(match (&self.operator.kind[..], self.optional(0), self.optional(1)) {
+        Ok(Some(match (self.operator.kind, self.optional(0), self.optional(1)) {
             (b"Mul", Some(Value::Map(a)), Some(Value::Map(b))) if a.id == b.id && is_vector(a) => {
                 Squares
             }

@@ -170,7 +170,7 @@ impl Call<'_> {
             .map(length)
             .collect::<Result<Vec<_>>>()?;
         let fill = self.scalar(2)?.or(self.operator.float("value")).unwrap_or(0.0);
-        let zeros = fill == 0.0 && matches!(&self.operator.text("mode")[..], b"" | b"constant");
+        let zeros = fill == 0.0 && matches!(self.operator.text("mode"), b"" | b"constant");
         let (before, after, channels_first) = match pads[..] {
             _ if pads.iter().all(|&pad| pad == 0) => return Ok(input),
             [0, 0, top, left, 0, 0, bottom, right] if zeros && input.is_image(self.graph, true) => {
@@ -212,7 +212,7 @@ impl Call<'_> {
         let window = Window::new(size, self.lengths("strides", 1)?)?;
         let same = window.same(input);
         let [top, left, bottom, right] = self.lengths("pads", 0)?;
-        Ok(match &self.operator.text("auto_pad")[..] {
+        Ok(match self.operator.text("auto_pad") {
             b"" | b"NOTSET" => window.padded([top, left], [bottom, right]),
             b"VALID" => window,
             b"SAME_UPPER" => same,

@@ -1,24 +1,23 @@
 //! Reads a protobuf message one level at a time, without generated code. Nothing is copied, and
 //! a nested message costs nothing until it is asked for.
 
-use bytes::{Buf, Bytes};
 use prost::encoding::{WireType, decode_key, decode_varint};
 
 use crate::error::Result;
 use crate::net::{damaged, limits};
 
-enum Field {
+enum Field<'a> {
     Integer(i64),
     /// A string, a message, a packed list, or one number of fixed width.
-    Bytes(Bytes),
+    Bytes(&'a [u8]),
 }
 
-pub(super) struct Message(Vec<(u32, Field)>);
+pub(super) struct Message<'a>(Vec<(u32, Field<'a>)>);
 
-impl Message {
-    pub fn new(mut rest: Bytes) -> Result<Self> {
+impl<'a> Message<'a> {
+    pub fn new(mut rest: &'a [u8]) -> Result<Self> {
         let mut fields = Vec::new();
-        while rest.has_remaining() {
+        while !rest.is_empty() {
             let (tag, kind) = decode_key(&mut rest).map_err(|_| damaged())?;
             let length = match kind {
                 WireType::Varint => None,
@@ -29,10 +28,10 @@ impl Message {
             };
             let field = match length {
                 None => Field::Integer(varint(&mut rest)?),
-                Some(length) if length <= rest.len() as u64 => {
-                    Field::Bytes(rest.split_to(length as usize))
+                Some(length) => {
+                    let length = usize::try_from(length).unwrap_or(usize::MAX);
+                    Field::Bytes(rest.split_off(..length).ok_or_else(damaged)?)
                 }
-                Some(_) => return Err(damaged()),
             };
             fields.push((tag, field));
             limits::count(&[fields.len()], limits::FIELDS, "entries in one list")?;
@@ -40,23 +39,25 @@ impl Message {
         Ok(Self(fields))
     }
 
-    fn fields(&self, tag: u32) -> impl Iterator<Item = &Field> {
+    fn fields(&self, tag: u32) -> impl Iterator<Item = &Field<'a>> {
         self.0.iter().filter(move |field| field.0 == tag).map(|field| &field.1)
     }
 
-    pub fn all_bytes(&self, tag: u32) -> impl Iterator<Item = Bytes> {
+    pub fn all_bytes(&self, tag: u32) -> impl Iterator<Item = &'a [u8]> {
         self.fields(tag).filter_map(|field| match field {
-            Field::Bytes(bytes) => Some(bytes.clone()),
+            Field::Bytes(bytes) => Some(*bytes),
             Field::Integer(_) => None,
         })
     }
 
     /// Empty if the field is missing.
-    pub fn bytes(&self, tag: u32) -> Bytes {
+    #[inline(never)]
+    pub fn bytes(&self, tag: u32) -> &'a [u8] {
         self.all_bytes(tag).last().unwrap_or_default()
     }
 
     /// Empty if the field is missing.
+    #[inline(never)]
     pub fn message(&self, tag: u32) -> Result<Self> {
         Self::new(self.bytes(tag))
     }
@@ -66,6 +67,7 @@ impl Message {
     }
 
     /// 0 if the field is missing.
+    #[inline(never)]
     pub fn integer(&self, tag: u32) -> i64 {
         match self.fields(tag).last() {
             Some(&Field::Integer(value)) => value,
@@ -79,8 +81,8 @@ impl Message {
             match field {
                 Field::Integer(value) => visit(*value)?,
                 Field::Bytes(bytes) => {
-                    let mut rest = bytes.clone();
-                    while rest.has_remaining() {
+                    let mut rest = *bytes;
+                    while !rest.is_empty() {
                         visit(varint(&mut rest)?)?;
                     }
                 }
@@ -100,11 +102,13 @@ impl Message {
     }
 }
 
-fn varint(bytes: &mut Bytes) -> Result<i64> {
+#[inline(never)]
+fn varint(bytes: &mut &[u8]) -> Result<i64> {
     decode_varint(bytes).map(|value| value as i64).map_err(|_| damaged())
 }
 
 /// A name from the file, cut short and made safe to print.
+#[inline(never)]
 pub(super) fn quoted(name: &[u8]) -> String {
     let shown =
         name.iter().take(80).map(|&byte| if byte.is_ascii_graphic() { byte as char } else { '?' });

@@ -14,7 +14,7 @@ use bytes::Bytes;
 use super::constant::Constant;
 use super::graph::Graph;
 use super::shape::Shape;
-use super::{damaged, limits};
+use super::{damaged, limits, refusal};
 use crate::error::{Error, Result, bail, ensure};
 use message::quoted;
 use proto::{Model, Operator};
@@ -38,7 +38,7 @@ pub(super) fn read(file: &Bytes, side: usize) -> Result<Graph> {
     let (height, width, channels_first) = match dims[..] {
         [_, 3, height, width] => (height, width, true),
         [_, height, width, 3] => (height, width, false),
-        _ => bail!(BadModel, "its input `{}` is not an image of three channels", quoted(&name)),
+        _ => bail!(BadModel, "its input `{}` is not an image of three channels", quoted(name)),
     };
     let [height, width] = [height, width].map(|length| if length == 0 { side } else { length });
     let mut graph = Graph::new(Shape { height, width, channels: 3 })?;
@@ -58,15 +58,15 @@ pub(super) fn read(file: &Bytes, side: usize) -> Result<Graph> {
         let value = call.apply().map_err(|error| match error {
             Error::BadModel(cause) => Error::BadModel(format!(
                 "{cause} ({} `{}`)",
-                quoted(&operator.kind),
-                quoted(&operator.output)
+                quoted(operator.kind),
+                quoted(operator.output)
             )),
             other => other,
         })?;
         values.insert(operator.output, value);
     }
 
-    let Some(Value::Map(output) | Value::Direction(output)) = values.get(&model.first_output()?)
+    let Some(Value::Map(output) | Value::Direction(output)) = values.get(model.first_output()?)
     else {
         bail!(BadModel, "its first output is not computed from the image");
     };
@@ -82,20 +82,21 @@ pub(super) fn read(file: &Bytes, side: usize) -> Result<Graph> {
 
 /// One operator on its way into the graph.
 struct Call<'a> {
-    operator: &'a Operator,
+    operator: &'a Operator<'a>,
     inputs: Vec<Option<Value>>,
     graph: &'a mut Graph,
 }
 
+#[inline(always)]
 fn unsupported<T>(what: &str) -> Result<T> {
-    bail!(BadModel, "{what} is not supported")
+    Err(refusal(what, " is not supported"))
 }
 
 impl Call<'_> {
     fn apply(&mut self) -> Result<Value> {
-        let Operator { kind, domain, .. } = self.operator;
+        let Operator { kind, domain, .. } = *self.operator;
         ensure!(
-            domain.is_empty() || domain == "ai.onnx" || kind.ends_with(b"uantizeLinear"),
+            domain.is_empty() || domain == b"ai.onnx" || kind.ends_with(b"uantizeLinear"),
             BadModel,
             "operators of `{}` are not supported",
             quoted(domain)
@@ -103,11 +104,11 @@ impl Call<'_> {
         if let Some(value) = self.normalization()? {
             return Ok(value);
         }
-        Ok(Value::Map(match &kind[..] {
+        Ok(Value::Map(match kind {
             b"Conv" => self.conv()?,
             b"Gemm" | b"MatMul" => self.fully_connected()?,
-            b"MaxPool" | b"AveragePool" => self.pool(kind == "MaxPool")?,
-            b"GlobalAveragePool" | b"ReduceMean" => self.global_average(kind == "ReduceMean")?,
+            b"MaxPool" | b"AveragePool" => self.pool(kind == b"MaxPool")?,
+            b"GlobalAveragePool" | b"ReduceMean" => self.global_average(kind == b"ReduceMean")?,
             b"Pad" => self.pad()?,
             b"BatchNormalization" => self.batch_normalization()?,
             b"Add" | b"Sub" | b"Mul" | b"Div" => self.binary()?,
@@ -123,18 +124,22 @@ impl Call<'_> {
         }))
     }
 
+    #[inline(never)]
     fn is(&self, kind: &str) -> bool {
-        self.operator.kind == kind
+        self.operator.kind == kind.as_bytes()
     }
 
+    #[inline(never)]
     fn optional(&self, index: usize) -> Option<&Value> {
         self.inputs.get(index)?.as_ref()
     }
 
+    #[inline(never)]
     fn input(&self, index: usize) -> Result<&Value> {
         self.optional(index).ok_or_else(damaged)
     }
 
+    #[inline(never)]
     fn map(&self, index: usize) -> Result<Map> {
         match self.input(index)? {
             Value::Map(map) => Ok(map.clone()),
@@ -142,6 +147,7 @@ impl Call<'_> {
         }
     }
 
+    #[inline(never)]
     fn constant(&self, index: usize) -> Result<Constant> {
         match self.input(index)? {
             Value::Constant(constant) => Ok(constant.clone()),

@@ -8,10 +8,13 @@ use crate::net::constant::{Constant, Encoding};
 use crate::net::{damaged, limits};
 
 /// A `GraphProto`.
-pub(super) struct Model(Message);
+pub(super) struct Model<'a> {
+    file: &'a Bytes,
+    graph: Message<'a>,
+}
 
-impl Model {
-    pub fn new(file: &Bytes) -> Result<Self> {
+impl<'a> Model<'a> {
+    pub fn new(file: &'a Bytes) -> Result<Self> {
         ensure!(
             !file.starts_with(b"version https://git-lfs"),
             BadModel,
@@ -19,27 +22,27 @@ impl Model {
         );
         // Every writer puts the format's version first.
         ensure!(file.first() == Some(&8), BadModel, "it is not an ONNX file");
-        let model = Message::new(file.clone())?;
+        let model = Message::new(file)?;
         // The operator sets come after the graph, so a file that ends with the graph was cut there.
         if model.all_bytes(7).count() != 1 || model.all_bytes(8).count() == 0 {
             return Err(damaged());
         }
-        Ok(Self(model.message(7)?))
+        Ok(Self { file, graph: model.message(7)? })
     }
 
-    pub fn operators(&self) -> impl Iterator<Item = Result<Operator>> {
-        self.0.messages(1).map(|node| Operator::new(node?))
+    pub fn operators(&self) -> impl Iterator<Item = Result<Operator<'a>>> {
+        self.graph.messages(1).map(|node| Operator::new(self.file, node?))
     }
 
-    pub fn initializers(&self) -> impl Iterator<Item = Result<(Bytes, Constant)>> {
-        self.0
-            .messages(5)
-            .map(|tensor| tensor.and_then(|tensor| Ok((tensor.bytes(8), constant(&tensor)?))))
+    pub fn initializers(&self) -> impl Iterator<Item = Result<(&'a [u8], Constant)>> {
+        self.graph.messages(5).map(|tensor| {
+            tensor.and_then(|tensor| Ok((tensor.bytes(8), constant(self.file, &tensor)?)))
+        })
     }
 
     /// Each input's name and lengths. A length that the file leaves open is 0.
-    pub fn inputs(&self) -> impl Iterator<Item = Result<(Bytes, Vec<usize>)>> {
-        self.0.messages(11).map(|input| {
+    pub fn inputs(&self) -> impl Iterator<Item = Result<(&'a [u8], Vec<usize>)>> {
+        self.graph.messages(11).map(|input| {
             let input = input?;
             let shape = input.message(2)?.message(1)?.message(2)?;
             let dims =
@@ -48,12 +51,13 @@ impl Model {
         })
     }
 
-    pub fn first_output(&self) -> Result<Bytes> {
-        Ok(self.0.messages(12).next().ok_or_else(damaged)??.bytes(1))
+    pub fn first_output(&self) -> Result<&'a [u8]> {
+        Ok(self.graph.messages(12).next().ok_or_else(damaged)??.bytes(1))
     }
 }
 
 /// A size that is far enough from overflow to be added to a few others.
+#[inline(never)]
 pub(super) fn length(value: i64) -> Result<usize> {
     ensure!(value >= 0, BadModel, "it has a negative size");
     limits::count(
@@ -64,7 +68,7 @@ pub(super) fn length(value: i64) -> Result<usize> {
 }
 
 /// A `TensorProto`.
-fn constant(tensor: &Message) -> Result<Constant> {
+fn constant(file: &Bytes, tensor: &Message) -> Result<Constant> {
     ensure!(
         tensor.integer(14) == 0,
         BadModel,
@@ -82,10 +86,10 @@ fn constant(tensor: &Message) -> Result<Constant> {
     };
     let raw = tensor.bytes(9);
     if !raw.is_empty() {
-        return Constant::new(&dims, raw, encoding);
+        return Constant::new(&dims, file.slice_ref(raw), encoding);
     }
     let mut bytes = Vec::new();
-    tensor.all_bytes(4).for_each(|floats| bytes.extend_from_slice(&floats));
+    tensor.all_bytes(4).for_each(|floats| bytes.extend_from_slice(floats));
     // Wide integers hold shapes and biases. A longer list of them could grow eightfold here.
     let limit = if encoding.size() > 2 { 4 * limits::CHANNELS } else { 2 * limits::WEIGHTS };
     tensor.each_integer(if encoding == Encoding::I64 { 7 } else { 5 }, &mut |value| {
@@ -96,20 +100,22 @@ fn constant(tensor: &Message) -> Result<Constant> {
 }
 
 /// A `NodeProto`.
-pub(super) struct Operator {
-    pub kind: Bytes,
-    pub domain: Bytes,
+pub(super) struct Operator<'a> {
+    file: &'a Bytes,
+    pub kind: &'a [u8],
+    pub domain: &'a [u8],
     /// An optional input that is left out has an empty name.
-    pub inputs: Vec<Bytes>,
-    pub output: Bytes,
-    attributes: Vec<Message>,
+    pub inputs: Vec<&'a [u8]>,
+    pub output: &'a [u8],
+    attributes: Vec<Message<'a>>,
 }
 
-impl Operator {
-    fn new(node: Message) -> Result<Self> {
+impl<'a> Operator<'a> {
+    fn new(file: &'a Bytes, node: Message<'a>) -> Result<Self> {
         let entries = node.all_bytes(1).count().max(node.all_bytes(5).count());
         limits::count(&[entries], limits::PARTS, "inputs or attributes on one operator")?;
         Ok(Self {
+            file,
             kind: node.bytes(4),
             domain: node.bytes(7),
             inputs: node.all_bytes(1).collect(),
@@ -118,29 +124,34 @@ impl Operator {
         })
     }
 
-    fn attribute(&self, name: &str) -> Option<&Message> {
-        self.attributes.iter().find(|attribute| attribute.bytes(1) == name)
+    #[inline(never)]
+    fn attribute(&self, name: &str) -> Option<&Message<'a>> {
+        self.attributes.iter().find(|attribute| attribute.bytes(1) == name.as_bytes())
     }
 
+    #[inline(never)]
     pub fn float(&self, name: &str) -> Option<f32> {
         self.attribute(name).map(|value| {
             value.bytes(2).first_chunk().map_or(0.0, |&bytes| f32::from_le_bytes(bytes))
         })
     }
 
+    #[inline(never)]
     pub fn integer(&self, name: &str) -> Option<i64> {
         self.attribute(name).map(|value| value.integer(3))
     }
 
     /// Empty if the attribute is missing.
-    pub fn text(&self, name: &str) -> Bytes {
+    #[inline(never)]
+    pub fn text(&self, name: &str) -> &'a [u8] {
         self.attribute(name).map(|value| value.bytes(4)).unwrap_or_default()
     }
 
     pub fn tensor(&self, name: &str) -> Result<Option<Constant>> {
-        self.attribute(name).map(|value| constant(&value.message(5)?)).transpose()
+        self.attribute(name).map(|value| constant(self.file, &value.message(5)?)).transpose()
     }
 
+    #[inline(never)]
     pub fn integers(&self, name: &str) -> Result<Option<Vec<i64>>> {
         self.attribute(name).map(|value| value.integers(8)).transpose()
     }

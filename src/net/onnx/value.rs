@@ -31,6 +31,7 @@ pub(super) struct Map {
 
 impl Map {
     /// NCHW or NHWC.
+    #[inline(never)]
     pub fn image(graph: &Graph, id: Id, channels_first: bool) -> Self {
         Self {
             id,
@@ -41,11 +42,13 @@ impl Map {
     }
 
     /// The same view of another node of the same shape.
+    #[inline(never)]
     pub fn with(self, id: Id) -> Self {
         Self { id, unpadded: None, ..self }
     }
 
     /// Whether the file sees this as NCHW, or else as NHWC.
+    #[inline(never)]
     pub fn is_image(&self, graph: &Graph, channels_first: bool) -> bool {
         let shape = graph.shape(self.id);
         let either_order = shape.pixels() == 1 || shape.channels == 1;
@@ -63,6 +66,7 @@ impl Map {
     }
 
     /// Whether the channels, and nothing else, lie along this axis.
+    #[inline(never)]
     pub fn has_channels_on(&self, graph: &Graph, axis: usize) -> bool {
         let shape = graph.shape(self.id);
         let is_vector = shape.pixels() == 1 && self.dims.get(axis) == Some(&shape.channels);
@@ -96,6 +100,7 @@ fn image_dims(Shape { height, width, channels }: Shape, channels_first: bool) ->
 }
 
 /// An axis that may count from the end.
+#[inline(never)]
 pub(super) fn axis(index: i64, rank: usize) -> Result<usize> {
     let index = if index < 0 { index + rank as i64 } else { index };
     if (0..rank as i64).contains(&index) { Ok(index as usize) } else { Err(crate::net::damaged()) }
