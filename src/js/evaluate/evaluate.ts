@@ -1,5 +1,6 @@
 import { movable } from "../channel/transfer.js";
 import { callOnce } from "../classic/connect.js";
+import { listSamples } from "../classic/samples.js";
 import { naming } from "../error.js";
 import { capture } from "../input/index.js";
 import { expect, splitOptions } from "../run-options.js";
@@ -14,13 +15,8 @@ export async function evaluate(
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
   const [run, { methods = USUAL_METHODS, skipUnreadable = false, ...protocol }] = splitOptions(options);
-  const isIterable = typeof samples === "object" && Symbol.iterator in Object(samples);
-  expect(isIterable, "The samples", samples, "an array of { label, image }");
   expect(Array.isArray(methods) && methods.length > 0, "`methods`", methods, "an array of one or more methods");
-  const all = Array.from(samples, (sample) => Object(sample) as EvaluationSample);
-  for (const [index, { label }] of all.entries()) {
-    expect(typeof label === "string", `Sample ${index}'s label`, label, "a string");
-  }
+  const all = listSamples(samples);
   const held = methods.map((method) => holdMethod(method, all.length));
   const needsImages = held.some((method) => "options" in method) || all.every(({ image }) => image !== undefined);
 
