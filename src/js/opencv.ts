@@ -1,11 +1,12 @@
 // `ownface/opencv`: the model files of OpenCV's `face` module. Nothing else loads this code.
 import { locate } from "./assets.js";
 import { Channel, prefersWorker } from "./channel/channel.js";
+import { movable } from "./channel/transfer.js";
 import { load, type Model } from "./classic.js";
 import { OwnfaceError } from "./error.js";
 import type { Wasm } from "./generated/opencv.js";
 import type { OpenCvEngine } from "./opencv/engine.js";
-import { expect, type RunOptions, splitOptions } from "./run-options.js";
+import { copyBytes, expect, type RunOptions, splitOptions } from "./run-options.js";
 
 export { type ErrorCode, OwnfaceError } from "./error.js";
 export type ReadOptions = Wasm.ReadOptions & RunOptions;
@@ -25,9 +26,8 @@ export async function fromOpenCV(
   options: ReadOptions = {},
 ): Promise<ImportedModel> {
   const [run, settings] = splitOptions(options);
-  const isFile = file instanceof Blob || file instanceof ArrayBuffer || ArrayBuffer.isView(file);
-  expect(isFile, "The file", file, "its bytes or a Blob");
-  const held = new Blob([file as BlobPart]);
+  const held = file instanceof Blob ? file : copyBytes(file, "The file, unless it is a Blob,");
+  if (!(held instanceof Blob)) movable(held.buffer);
   const { saved, threshold } = await convert(run, (channel, url) => channel.call("read", [url, held, settings]));
   return Object.assign(await load(saved, run), { threshold });
 }

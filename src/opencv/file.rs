@@ -43,7 +43,7 @@ pub struct Subspace {
 
 impl ModelFile {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = String::from_utf8_lossy(bytes);
+        let text = str::from_utf8(bytes).map_err(|_| damaged("it is not UTF-8 text"))?;
         let text = text.trim_start_matches('\u{feff}').trim_ascii_start();
         ensure!(
             !text.starts_with('{'),
@@ -129,8 +129,7 @@ impl Subspace {
         if vectors.is_empty() || (pixels, components) != (mean.len(), eigenvalues.len()) {
             return Err(damaged("its mean, eigenvalues and eigenvectors differ in size"));
         }
-        let basis =
-            Matrix::from_fn(components, pixels, |row, pixel| vectors[pixel * components + row]);
+        let basis = Matrix::new(components, vectors).transposed();
         let shape = model.number("image_width").ok().zip(model.number("image_height").ok());
         Ok(Self { shape: shape.map(Into::into), mean, eigenvalues, basis })
     }

@@ -95,48 +95,48 @@ impl<'a> Node<'a> {
 
 /// What a matrix is read as. Both refuse NaN and infinity.
 pub trait Element: Sized {
-    fn from_text(text: &str) -> Option<Self>;
     fn from_f64(value: f64) -> Option<Self>;
 }
 
 impl Element for f32 {
-    fn from_text(text: &str) -> Option<Self> {
-        // Most of a histogram is zero.
-        if text == "0." { Some(0.0) } else { text.parse().ok().filter(|x: &f32| x.is_finite()) }
-    }
-
     fn from_f64(value: f64) -> Option<Self> {
         Some(value as f32).filter(|x| x.is_finite())
     }
 }
 
 impl Element for i32 {
-    fn from_text(text: &str) -> Option<Self> {
-        text.parse().ok()
-    }
-
     fn from_f64(value: f64) -> Option<Self> {
         Some(value as i32).filter(|&whole| f64::from(whole) == value)
     }
 }
 
-fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
+fn push<T: Element>(values: &mut Vec<T>, value: f64) -> Result<()> {
+    let element =
+        T::from_f64(value).ok_or_else(|| damaged(format_args!("a matrix holds {value:e}")))?;
     values
         .try_reserve(1)
         .map_err(|_| Error::TooLarge("The model does not fit in memory.".into()))?;
-    values.push(value);
+    values.push(element);
     Ok(())
 }
 
 fn append_text<T: Element>(text: &str, values: &mut Vec<T>) -> Result<()> {
     let is_gap = |byte: &u8| *byte <= b' ' || *byte == b',';
-    let mut rest = text;
-    while let Some(start) = rest.as_bytes().iter().position(|byte| !is_gap(byte)) {
-        let tail = &rest[start..];
-        let word;
-        (word, rest) = tail.split_at(tail.as_bytes().iter().position(is_gap).unwrap_or(tail.len()));
-        let value = T::from_text(word);
-        push(values, value.ok_or_else(|| damaged(format_args!("a matrix holds {word:.40}")))?)?;
+    let mut rest = text.as_bytes();
+    while let Some(start) = rest.iter().position(|byte| !is_gap(byte)) {
+        rest = &rest[start..];
+        let parsed = match rest {
+            // Most of a histogram is zero.
+            [b'0', b'.', next, ..] if is_gap(next) => Some((0.0, 2)),
+            _ => fast_float2::parse_partial(rest).ok(),
+        };
+        let Some((value, length)) = parsed.filter(|&(_, end)| rest.get(end).is_none_or(is_gap))
+        else {
+            let word = String::from_utf8_lossy(rest.split(is_gap).next().unwrap_or_default());
+            return Err(damaged(format_args!("a matrix holds {word:.40}")));
+        };
+        push(values, value)?;
+        rest = &rest[length..];
     }
     Ok(())
 }
@@ -146,10 +146,7 @@ fn append_base64<T: Element>(text: &str, values: &mut Vec<T>) -> Result<()> {
     let compact: String = text.split_ascii_whitespace().collect();
     let bytes = BASE64_STANDARD.decode(compact).map_err(damaged)?;
     let (header, body) = bytes.split_at_checked(24).unwrap_or_default();
-    let mut add = |value: f64| {
-        let element = T::from_f64(value);
-        push(values, element.ok_or_else(|| damaged(format_args!("a matrix holds {value}")))?)
-    };
+    let mut add = |value| push(values, value);
     match header.trim_ascii().last() {
         Some(b'd') => body.as_chunks().0.iter().try_for_each(|&b| add(f64::from_le_bytes(b))),
         Some(b'f') => {

@@ -90,6 +90,6 @@ test("bad files and arguments get a named error", async () => {
   await assert.rejects(fromOpenCV(file, { size: { width: 9, height: 9 } }), { message: /48 pixels/ });
   await assert.rejects(fromOpenCV(file.subarray(0, 3000), { size }), { code: "bad-model" });
   await assert.rejects(fromOpenCV(gzipSync(file).subarray(0, 900), { size }), { code: "bad-model" });
-  await assert.rejects(fromOpenCV("model.yml"), { code: "bad-option", message: /bytes or a Blob/ });
+  await assert.rejects(fromOpenCV("model.yml"), { code: "bad-option", message: /Blob, must be a Uint8Array/ });
   await assert.rejects(fromOpenCV(file, { size, signal: AbortSignal.abort() }), { code: "cancelled" });
 });

@@ -7,10 +7,11 @@ import { instantiate } from "../wasm.js";
 export class OpenCvEngine {
   close(): void {}
 
-  async read(url: string, file: Blob, options: Wasm.ReadOptions) {
+  async read(url: string, file: Blob | Uint8Array<ArrayBuffer>, options: Wasm.ReadOptions) {
     const wasm = await instantiate(glue, url);
-    wasm.checkLength(file.size);
-    const imported = new wasm.Imported(await contentOf(file, wasm.checkLength), options);
+    wasm.checkLength(file instanceof Blob ? file.size : file.length);
+    const bytes = file instanceof Blob ? new Uint8Array(await file.arrayBuffer()) : file;
+    const imported = new wasm.Imported(await uncompressed(bytes, wasm.checkLength), options);
     return { saved: moved(imported.model()), threshold: imported.threshold() ?? null };
   }
 
@@ -25,10 +26,9 @@ function moved(bytes: Uint8Array): Uint8Array {
 }
 
 /** OpenCV compresses a model whose name ends in `.gz`. */
-async function contentOf(file: Blob, checkLength: (bytes: number) => void): Promise<Uint8Array> {
-  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
-  if (first !== 0x1f || second !== 0x8b) return new Uint8Array(await file.arrayBuffer());
-  const reader = file.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+async function uncompressed(bytes: Uint8Array<ArrayBuffer>, checkLength: (bytes: number) => void): Promise<Uint8Array> {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   const damaged = (cause: unknown) => {
     throw new OwnfaceError("bad-model", "The compressed model is cut short or damaged. Save it again.", { cause });
   };
