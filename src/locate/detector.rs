@@ -4,6 +4,7 @@ use super::load_network;
 use super::region::Region;
 use crate::error::Result;
 use crate::image::{Border, Image, Point};
+use crate::math::vector::order;
 use crate::net::{Infer, Kernels};
 
 /// Low, since the mesh has the last word.
@@ -132,8 +133,9 @@ impl Detector {
 }
 
 /// Replaces each group of overlapping votes by its mean, weighted by score, with the best logit.
-fn merge(mut votes: Vec<Vote>) -> Vec<Vote> {
-    votes.sort_by(|a, b| a.logit.total_cmp(&b.logit));
+fn merge(votes: Vec<Vote>) -> Vec<Vote> {
+    let by_score = order(votes.iter().map(|vote| vote.logit));
+    let mut votes: Vec<_> = by_score.into_iter().map(|index| votes[index]).collect();
     let mut faces = Vec::new();
     while let Some(best) = votes.pop() {
         let (mut mean, mut total) = (best, sigmoid(best.logit));

@@ -8,6 +8,7 @@ use super::region::Region;
 use super::views::{MIN_FACE_PIXELS, Plan, View};
 use super::{Face, Locator};
 use crate::Image;
+use crate::math::vector::order;
 
 /// From this mesh logit up, a face needs no second opinion. One seen upside down stays below it.
 const CLEAR: f32 = 13.0;
@@ -65,8 +66,8 @@ impl<'a> Search<'a> {
         let (sure, mut candidates): (Vec<_>, Vec<_>) =
             self.detect(first).into_iter().partition(|candidate| candidate.logit > 1.0);
         candidates.extend(others.iter().flat_map(|view| self.detect(view)));
-        candidates.sort_by(|a, b| b.logit.total_cmp(&a.logit));
-        for candidate in sure.into_iter().chain(candidates) {
+        let by_score = order(candidates.iter().map(|candidate| -candidate.logit));
+        for candidate in sure.into_iter().chain(by_score.into_iter().map(|i| candidates[i])) {
             if self.is_new(&candidate.region) {
                 match self.confirm(candidate) {
                     Some(found) => self.add(found),
@@ -76,22 +77,20 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Fits the mesh where a face was a moment ago, and tells whether there still is one.
-    pub fn resume(&mut self, region: Region, score: f32) -> bool {
+    /// Fits the mesh where a face was a moment ago, and tells where the face is, if there still is one.
+    pub fn resume(&mut self, region: Region, score: f32) -> Option<Region> {
         let mesh = self.locator.mesher.fit(self.image, region);
-        let is_face = mesh.logit > 0.0;
-        if is_face {
-            self.add(Found { mesh, score });
-        }
-        is_face
+        let region = (mesh.logit > 0.0).then_some(mesh.region)?;
+        self.add(Found { mesh, score });
+        Some(region)
     }
 
     /// Largest first.
     pub fn into_faces(self) -> Vec<Face> {
         let measure = |Found { mesh, score }| Face::measure(self.image, mesh, score);
-        let mut faces: Vec<_> = self.found.into_iter().map(measure).collect();
-        faces.sort_by(|a, b| b.detection.bounds.area().total_cmp(&a.detection.bounds.area()));
-        faces
+        let faces: Vec<_> = self.found.into_iter().map(measure).collect();
+        let by_size = order(faces.iter().map(|face| -face.detection.bounds.area()));
+        by_size.into_iter().map(|index| faces[index].clone()).collect()
     }
 
     fn clearest(&self) -> Option<&Mesh> {

@@ -5,7 +5,7 @@
 
 use super::Face;
 use super::region::Region;
-use super::search::Search;
+use super::search::{Found, Search};
 use super::views::Plan;
 use crate::image::{Border, Image};
 use crate::math::vector::{dot, normalize};
@@ -14,9 +14,9 @@ use crate::math::vector::{dot, normalize};
 const SWEEP_MILLISECONDS: f64 = 400.0;
 const SWEEP_FRAMES: f64 = 12.0;
 /// The side of the thumbnail by which an abrupt change is noticed.
-const GLANCE_SIDE: usize = 12;
-/// Thumbnails of one place that correlate less than this are not of a face that merely moved.
-const MIN_LIKENESS: f32 = 0.85;
+const GLANCE_SIDE: usize = 16;
+/// Aligned thumbnails that correlate less than this are not of a face that merely moved.
+const MIN_LIKENESS: f32 = 0.93;
 
 /// Where faces were in the last frame of one video.
 #[derive(Debug, Default)]
@@ -28,11 +28,22 @@ pub struct Tracker {
     sweeps: f64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Track {
     region: Region,
     score: f32,
+    /// A thumbnail with a mean of 0 and a length of 1, so that a change of exposure does not show.
     glance: Vec<f32>,
+}
+
+impl Track {
+    fn new(image: &Image, region: Region, score: f32) -> Self {
+        let mut glance = region.grown(0.75).window(GLANCE_SIDE, Border::Repeat).grey(image);
+        let mean = glance.iter().sum::<f32>() / glance.len() as f32;
+        glance.iter_mut().for_each(|level| *level -= mean);
+        normalize(&mut glance);
+        Self { region, score, glance }
+    }
 }
 
 impl Tracker {
@@ -47,21 +58,23 @@ impl Tracker {
                 self.sweeps = 0.0;
             }
         }
-        let tracks = search.found.iter().map(|found| {
-            let region = found.mesh.region;
-            Track { region, score: found.score, glance: glance(search.image, &region) }
-        });
-        self.tracks = tracks.collect();
+        let earlier = std::mem::take(&mut self.tracks);
+        self.tracks.extend(search.found.iter().map(|Found { mesh, score }| {
+            let resumed = earlier.iter().find(|track| track.region == mesh.region).cloned();
+            resumed.unwrap_or_else(|| Track::new(search.image, mesh.region, *score))
+        }));
         search.into_faces()
     }
 
-    /// Whether every face is still there.
-    fn resume(&self, search: &mut Search) -> bool {
-        let image = search.image;
-        let is_alike =
-            |track: &Track| dot(&track.glance, &glance(image, &track.region)) > MIN_LIKENESS;
-        self.tracks.iter().all(is_alike)
-            && self.tracks.iter().all(|track| search.resume(track.region, track.score))
+    /// Moves each track to its face, and tells whether all are there and look much as before.
+    fn resume(&mut self, search: &mut Search) -> bool {
+        self.tracks.iter_mut().all(|track| {
+            search.resume(track.region, track.score).is_some_and(|region| {
+                let before =
+                    std::mem::replace(track, Track::new(search.image, region, track.score));
+                dot(&before.glance, &track.glance) > MIN_LIKENESS
+            })
+        })
     }
 
     /// Looks at the views that have come due, so that their cost is spread over the frames.
@@ -79,13 +92,4 @@ impl Tracker {
             (first..end).map(|turn| views[(turn % views.len() as u64) as usize]).collect();
         search.look(&due);
     }
-}
-
-/// A thumbnail with a mean of 0 and a length of 1, so that a change of exposure does not show.
-fn glance(image: &Image, region: &Region) -> Vec<f32> {
-    let mut levels = region.window(GLANCE_SIDE, Border::Repeat).grey(image);
-    let mean = levels.iter().sum::<f32>() / levels.len() as f32;
-    levels.iter_mut().for_each(|level| *level -= mean);
-    normalize(&mut levels);
-    levels
 }
