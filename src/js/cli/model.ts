@@ -25,11 +25,11 @@ export function addModel(program: Command): void {
     .command("model")
     .description("download a neural model from its makers, check it, and print its path")
     .addArgument(new Argument("<name>", "the model").choices(Object.keys(MODELS)))
-    .argument("[folder]", "where to put it", ".")
+    .argument("[folder]", "where to put it", "models")
     .option("--mirror <url>", "another folder on the web that holds the file, or the file's own URL", webAddress)
     .action(async (name: Name, folder: string, { mirror }: { mirror?: URL }) => {
       const model = MODELS[name];
-      const path = join(folder, model.file);
+      const path = join(folder, `${name}.onnx`);
       if (existsSync(path) && sha256(await readBytes(path)) === model.sha256) {
         warn("The file is already there, and its hash is right.");
       } else {

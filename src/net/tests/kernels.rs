@@ -16,6 +16,8 @@ const TOLERANCES: [(Precision, f32); 3] =
 struct Builder {
     graph: Graph,
     random: Xoshiro256PlusPlus,
+    /// Multiplies the tolerances, which are those of one layer.
+    layers: f32,
 }
 
 fn constant(values: &[f32]) -> Constant {
@@ -31,7 +33,11 @@ fn window(size: [usize; 2], stride: usize, before: usize, after: usize) -> Windo
 impl Builder {
     fn new([height, width, channels]: [usize; 3]) -> Self {
         let graph = Graph::new(Shape { height, width, channels }).unwrap();
-        Self { graph, random: Xoshiro256PlusPlus::seed_from_u64((height * 1000 + channels) as u64) }
+        Self {
+            graph,
+            random: Xoshiro256PlusPlus::seed_from_u64((height * 1000 + channels) as u64),
+            layers: 1.0,
+        }
     }
 
     /// A builder and a map of this shape, laid out as maps inside a network are.
@@ -114,7 +120,7 @@ impl Builder {
                 let (error, from, to) =
                     (relative_error(actual, expected), self.graph.shape(0), self.graph.shape(id));
                 assert!(
-                    error < tolerance,
+                    error < tolerance * self.layers,
                     "{precision:?}, {from} to node {id} of {to}: error {error}"
                 );
             }
@@ -300,5 +306,37 @@ fn byte_sums_do_not_overflow_on_pixels_that_point_along_a_filter() {
         let filters = Filters { values: constant(&signed), channels_first: false };
         let sums = builder.graph.conv(0, Window::POINT, filters, 18).unwrap();
         builder.check_on(&weights, &[sums]);
+    }
+}
+
+#[crate::portable_test]
+fn random_chains_of_layers() {
+    for seed in 0..150 {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut pick = |end: usize| random.random_range(0..end);
+        let channels = [1, 5, 8, 30, 64, 128];
+        let (mut builder, mut map) =
+            Builder::with_map([1 + pick(12), 1 + pick(12), channels[pick(6)]]);
+        let mut outputs = Vec::new();
+        for _ in 0..3 {
+            let size = [[3, 3], [1, 1], [1 + pick(4), 1 + pick(4)]][pick(3)];
+            let [before, after] = [0; 2].map(|_| size.map(&mut pick));
+            let window = Window { size, stride: [1 + pick(2), 1 + pick(2)], before, after };
+            if window.output(builder.graph.shape(map), 1).is_err() {
+                continue;
+            }
+            let sums = match pick(4) {
+                0 => builder.conv(map, window, channels[1 + pick(5)]),
+                1 => builder.conv(map, Window::POINT, channels[1 + pick(5)]),
+                2 => builder.depthwise(map, window),
+                _ => builder.graph.average_pool(map, window).unwrap(),
+            };
+            let sum = builder.graph.add(sums, map).unwrap_or(sums);
+            map = builder.activate(sum, [0, 3][pick(2)]);
+            outputs.extend((pick(3) == 0).then_some(map));
+        }
+        outputs.push(map);
+        builder.layers = 3.0;
+        builder.check(&outputs);
     }
 }
