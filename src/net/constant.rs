@@ -203,6 +203,7 @@ impl Quantized {
     }
 }
 
+#[inline(never)]
 fn decode(bytes: &[u8], encoding: Encoding, out: &mut [f32]) {
     fn each<const N: usize>(bytes: &[u8], out: &mut [f32], value: impl Fn([u8; N]) -> f32) {
         out.iter_mut().zip(bytes.as_chunks().0).for_each(|(out, &bytes)| *out = value(bytes));

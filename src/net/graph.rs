@@ -103,7 +103,9 @@ impl Graph {
         )?;
         let fits = depth.checked_mul(channels) == Some(filters.values.len());
         ensure!(fits, BadModel, "a convolution's weights do not fit its input");
-        self.reserve_weights(filters.values.len())?;
+        // Packing pads the filters, which must not multiply the memory of very small ones unseen.
+        let padded = if shape.pixels() == 1 { depth.next_multiple_of(64) } else { depth };
+        self.reserve_weights(padded.saturating_mul(channels.saturating_add(3)))?;
         self.push(Op::Conv(window, filters), &[input], shape, depth)
     }
 
@@ -120,7 +122,7 @@ impl Graph {
             BadModel,
             "a depthwise convolution's weights do not fit its input"
         );
-        self.reserve_weights(count)?;
+        self.reserve_weights(window.taps() * 4 * from.vectors())?;
         self.push(Op::Depthwise(window, weights.to_vec()), &[input], shape, window.taps())
     }
 

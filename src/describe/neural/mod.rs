@@ -3,6 +3,8 @@
 mod options;
 mod presets;
 mod probe;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
 use xxhash_rust::xxh3::xxh3_128;
 

@@ -126,15 +126,6 @@ impl Preparation {
             "The model reads images of {width}x{height}, but its `preset` or `size` is for {0}x{0}. Choose the preset that goes with this file, or none.",
             options.side()
         );
-        // A network that is given levels a hundred times too large finds all faces alike.
-        ensure!(
-            options.preset.is_some()
-                || options.std.is_some()
-                || options.standardize == Some(true)
-                || network.scales_input(),
-            BadOption,
-            "The model does not scale its own input. Pass a `preset`, or the `mean` and `std` that it was trained with: both are 127.5 for most ArcFace models."
-        );
 
         let base =
             options.preset.map_or(Self::ARCFACE_RAW, |preset| preset.definition().preparation);
@@ -153,6 +144,18 @@ impl Preparation {
                     options.std.map_or(std, PerChannel::values),
                 )
             });
+        // A network whose input is a hundred times too large or too small finds all faces alike.
+        let shrinks = levels.is_none_or(|(_, std)| std[0] > 10.0);
+        ensure!(
+            shrinks || options.std.is_some() || network.scales_input(),
+            BadOption,
+            "The model does not scale its own input. Pass the `preset` that goes with it, or the `mean` and `std` that it was trained with: both are 127.5 for most ArcFace models."
+        );
+        ensure!(
+            !(shrinks && network.scales_input()),
+            BadOption,
+            "The model scales its own input, and these settings would scale it again. Leave out `mean`, `std` and `standardize`."
+        );
         Ok(Self { template, levels, channels: options.channels.unwrap_or(base.channels) })
     }
 

@@ -40,6 +40,7 @@ fn longest_lane(values: &[f32x4], mut inspect: impl FnMut(&[f32x4; 4])) -> f32x4
 
 /// Rounds a filter in place to whole numbers within 127 of 0. Returns the value of one step, and the
 /// greatest length that a lane of pixel values may have beside it.
+#[inline(never)]
 pub(super) fn round_filter(filter: &mut [f32x4], largest: f32) -> (f32, f32) {
     let longest = |filter: &[f32x4]| longest_lane(filter, |_| ()).fast_reduce_max().sqrt();
     // Squares of tiny weights would underflow, so the lengths are taken after a first scaling.
@@ -59,6 +60,7 @@ pub(super) fn round_filter(filter: &mut [f32x4], largest: f32) -> (f32, f32) {
 
 /// Packs a rounded filter for the relaxed kernel. Before each run goes the word that its sums start
 /// from, which takes away what the code of 0 adds to them.
+#[inline(never)]
 pub(super) fn pack_filter(filter: &[f32x4], words: &mut Vec<i32>) {
     words.clear();
     for run in filter.chunks(RUN) {

@@ -24,6 +24,38 @@ enum Weights {
     Bytes(Vec<i8x16>),
 }
 
+impl Weights {
+    /// Appends a filter whose largest magnitude is `top`, and returns the value of one step.
+    #[inline(never)]
+    fn push(&mut self, filter: &[f32x4], top: f32) -> f32 {
+        match self {
+            Self::Floats(floats) => {
+                floats.extend_from_slice(filter);
+                1.0
+            }
+            Self::Shorts(shorts) => {
+                let rounder = Rounder::spanning(top, BITS);
+                shorts.extend(
+                    filter.as_chunks().0.iter().map(|&[low, high]| rounder.narrow(low, high)),
+                );
+                rounder.step
+            }
+            Self::Bytes(bytes) => {
+                let factor = f32x4::splat(127.0 / top);
+                let round = |weights: f32x4| Rounder::WHOLE.steps(weights * factor);
+                bytes.extend(
+                    filter
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(|&[a, b, c, d]| to_bytes([round(a), round(b), round(c), round(d)])),
+                );
+                top / 127.0
+            }
+        }
+    }
+}
+
 pub(in crate::net) struct Dense {
     /// One filter after another, each padded to `length` values.
     weights: Weights,
@@ -57,25 +89,7 @@ impl Dense {
                 .values
                 .read(index * input.len(), &mut cast_slice_mut(&mut filter)[..input.len()]);
             let top = condition(&mut filter, node.scale[index])?;
-            match &mut weights {
-                Weights::Floats(floats) => floats.extend_from_slice(&filter),
-                Weights::Bytes(bytes) => {
-                    *step = top / 127.0;
-                    let round = |weights: f32x4| Rounder::WHOLE.steps(weights * (127.0 / top));
-                    bytes.extend(
-                        filter.as_chunks().0.iter().map(|&[a, b, c, d]| {
-                            to_bytes([round(a), round(b), round(c), round(d)])
-                        }),
-                    );
-                }
-                Weights::Shorts(shorts) => {
-                    let rounder = Rounder::spanning(top, BITS);
-                    *step = rounder.step;
-                    shorts.extend(
-                        filter.as_chunks().0.iter().map(|&[low, high]| rounder.narrow(low, high)),
-                    );
-                }
-            }
+            *step = weights.push(&filter, top);
         }
         let (bias, curve) = (vectors(&node.shift)?, Curve::new(&node.activation)?);
         Ok(Self { weights, length, channels_first: filters.channels_first, scale, bias, curve })
@@ -132,6 +146,7 @@ impl Dense {
     }
 }
 
+#[inline(never)]
 fn dot(values: &[f32x4], filter: &[f32x4]) -> f32 {
     let mut sums = [f32x4::ZERO; 4];
     for (values, filter) in values.as_chunks::<4>().0.iter().zip(filter.as_chunks::<4>().0) {
@@ -141,7 +156,7 @@ fn dot(values: &[f32x4], filter: &[f32x4]) -> f32 {
 }
 
 /// `widen` gives the 16 weights in one item of the filter.
-#[inline(always)]
+#[inline(never)]
 fn dot_shorts<T>(values: &[i16x8], filter: &[T], widen: impl Fn(&T) -> [i16x8; 2]) -> f32 {
     let mut total = f32x4::ZERO;
     for (values, filter) in

@@ -92,6 +92,7 @@ pub(super) fn pack(
 
 /// Scales a filter so that no pixel can overflow its 32-bit sum, even if rounding adds half a step
 /// to every weight. Returns the value of one step.
+#[inline(never)]
 fn scale_to_shorts(filter: &mut [f32x4], length: usize, largest: f32) -> f32 {
     let total = filter.iter().fold(f32x4::ZERO, |total, weight| total + weight.abs()).reduce_add();
     let budget = 0.99 * (1 << (31 - pixel_bits(length))) as f32 - 0.5 * length as f32;

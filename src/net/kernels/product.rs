@@ -123,6 +123,7 @@ pub(super) struct Panels {
 
 impl Panels {
     /// Stores the words of one filter.
+    #[inline(never)]
     pub fn set(&mut self, filter: usize, words: &[i32]) {
         let lanes = 4 * (self.bias.len() - filter / 8 * 2).min(2);
         let panel =

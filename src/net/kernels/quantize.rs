@@ -60,7 +60,7 @@ impl Rounder {
     }
 
     /// Rounds `values` into the start of `out`.
-    #[inline]
+    #[inline(never)]
     pub fn write(self, values: &[f32x4], out: &mut [i16x8]) {
         let (pairs, last) = values.as_chunks::<2>();
         for (out, &[low, high]) in out.iter_mut().zip(pairs) {

@@ -1,4 +1,7 @@
-//! Checks and rounds weights on their way into a kernel.
+//! Checks weights on their way into a kernel.
+//!
+//! Here and in the packing code, the work on one filter is never inlined into the loop over all of
+//! them: V8 swaps in a function's optimised code only between calls.
 
 use wide::f32x4;
 
@@ -10,6 +13,7 @@ const NEGLIGIBLE: f32 = 1e-20;
 const ABSURD: f32 = 1e12;
 
 /// Multiplies by `scale` and flushes negligible weights to 0. Returns the largest magnitude.
+#[inline(never)]
 pub(super) fn condition(weights: &mut [f32x4], scale: f32) -> Result<f32> {
     let (mut largest, mut sound) = (f32x4::ZERO, !f32x4::ZERO);
     for weight in weights {
