@@ -84,9 +84,10 @@ pub struct Grower<'a> {
     trials: usize,
     /// `n * ln(n)` for every count.
     n_log_n: Vec<f32>,
-    /// Each class's count in the node being split, and on the low side of a cut. Otherwise zero.
+    /// Each class's count in the node being split, and on the high side of a cut. Otherwise zero.
     totals: Vec<u32>,
-    below: Vec<u32>,
+    above: Vec<u32>,
+    unsorted: Vec<Drawn>,
     sorted: Vec<Drawn>,
 }
 
@@ -104,7 +105,8 @@ impl<'a> Grower<'a> {
             trials: features.len().isqrt(),
             n_log_n: (0..=labels.len()).map(|n| n as f32 * (n.max(1) as f32).ln()).collect(),
             totals: vec![0; classes],
-            below: vec![0; classes],
+            above: vec![0; classes],
+            unsorted: vec![Drawn::default(); labels.len()],
             sorted: vec![Drawn::default(); labels.len()],
             levels,
             labels,
@@ -135,10 +137,7 @@ impl<'a> Grower<'a> {
                 children: children as u32,
             };
             tree.extend([Node::Leaf { class }; 2]);
-            self.sort_by_feature(members, cut.feature);
-            members.copy_from_slice(&self.sorted[..members.len()]);
-            let (low, high) =
-                members.split_at_mut(members.partition_point(|m| m.level <= cut.levels.0));
+            let (low, high) = partition(members, self.levels.column(cut.feature), cut.levels.0);
             pending.extend([(children, low), (children + 1, high)]);
         }
         tree
@@ -155,71 +154,96 @@ impl<'a> Grower<'a> {
         drawn
     }
 
-    /// The best cut of a few random features. One that is constant here does not count as a trial.
+    /// The best cut of a few random features, or of more if all of those are constant here.
     fn best_cut(&mut self, members: &[Drawn]) -> Option<Cut> {
+        let total = members.iter().map(|member| member.times).sum();
         let mut best: Option<Cut> = None;
-        let mut tried = 0;
         for next in 0..self.features.len() {
+            if next >= self.trials && best.is_some() {
+                break;
+            }
             let pick = self.random.random_range(next as u32..self.features.len() as u32);
             self.features.swap(next, pick as usize);
-            let Some(cut) = self.cut(members, self.features[next] as usize) else { continue };
-            if best.is_none_or(|best| cut.entropy < best.entropy) {
+            let cut = self.cut(members, total, self.features[next] as usize);
+            if cut.entropy < best.map_or(f32::INFINITY, |best| best.entropy) {
                 best = Some(cut);
-            }
-            tried += 1;
-            if tried == self.trials {
-                break;
             }
         }
         best
     }
 
-    /// The cut of one feature with the least entropy, up to a constant of the node.
-    fn cut(&mut self, members: &[Drawn], feature: usize) -> Option<Cut> {
-        self.sort_by_feature(members, feature);
-        let sorted = &self.sorted[..members.len()];
+    /// The cut of one feature with the least entropy, up to a constant of the node; infinite if
+    /// there is none. Members cross from the top down, so those at level 0 never have to be
+    /// visited, and most bins of a histogram are 0.
+    fn cut(&mut self, members: &[Drawn], total: u32, feature: usize) -> Cut {
+        let count = self.sort_above_zero(members, feature);
+        let sorted = &self.sorted[..count];
         let term = |count: u32| self.n_log_n[count as usize];
-        let total: u32 = sorted.iter().map(|member| member.times).sum();
         let (mut moved, mut class_terms) = (0, 0.0);
         let mut best = Cut { feature, levels: (0, 0), entropy: f32::INFINITY };
-        for (member, next) in sorted.iter().zip(&sorted[1..]) {
+        for (place, member) in sorted.iter().enumerate().rev() {
             let class = member.class as usize;
-            let (below, above) = (self.below[class], self.totals[class] - self.below[class]);
-            class_terms += term(below + member.times) - term(below)
-                + (term(above - member.times) - term(above));
-            self.below[class] += member.times;
+            let (above, below) = (self.above[class], self.totals[class] - self.above[class]);
+            class_terms += term(above + member.times) - term(above)
+                + (term(below - member.times) - term(below));
+            self.above[class] += member.times;
             moved += member.times;
             let entropy = term(moved) + term(total - moved) - class_terms;
-            if entropy < best.entropy && member.level < next.level {
-                best = Cut { feature, levels: (member.level, next.level), entropy };
+            let next = place.checked_sub(1).map_or(0, |place| sorted[place].level);
+            if entropy < best.entropy && next < member.level && moved < total {
+                best = Cut { feature, levels: (next, member.level), entropy };
             }
         }
-        sorted.iter().for_each(|member| self.below[member.class as usize] = 0);
-        best.entropy.is_finite().then_some(best)
+        sorted.iter().for_each(|member| self.above[member.class as usize] = 0);
+        best
     }
 
-    /// Puts the members at the start of `self.sorted`, with their levels, lowest first.
-    fn sort_by_feature(&mut self, members: &[Drawn], feature: usize) {
+    /// Puts the members above level 0 at the start of `self.sorted`, lowest first, and counts them.
+    fn sort_above_zero(&mut self, members: &[Drawn], feature: usize) -> usize {
         const INSERTION_SORT_UP_TO: usize = 24;
         let column = self.levels.column(feature);
-        let levelled = members.iter().map(|m| Drawn { level: column[m.sample as usize], ..*m });
-        if members.len() <= INSERTION_SORT_UP_TO {
-            for (mut place, member) in levelled.enumerate() {
+        let mut count = 0;
+        for member in members {
+            // No branch: zeros are too irregular to predict.
+            let level = column[member.sample as usize];
+            self.unsorted[count] = Drawn { level, ..*member };
+            count += usize::from(level > 0);
+        }
+        let unsorted = &self.unsorted[..count];
+        if count <= INSERTION_SORT_UP_TO {
+            for (mut place, &member) in unsorted.iter().enumerate() {
                 while place > 0 && self.sorted[place - 1].level > member.level {
                     self.sorted[place] = self.sorted[place - 1];
                     place -= 1;
                 }
                 self.sorted[place] = member;
             }
-            return;
+            return count;
         }
         let mut starts = [0u32; 256];
-        levelled.clone().for_each(|member| starts[usize::from(member.level)] += 1);
+        unsorted.iter().for_each(|member| starts[usize::from(member.level)] += 1);
         starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        for member in levelled {
+        for &member in unsorted {
             let place = &mut starts[usize::from(member.level)];
             self.sorted[*place as usize] = member;
             *place += 1;
         }
+        count
     }
+}
+
+/// The members whose level in `column` is at most `limit`, and the rest.
+fn partition<'a>(
+    members: &'a mut [Drawn],
+    column: &[u8],
+    limit: u8,
+) -> (&'a mut [Drawn], &'a mut [Drawn]) {
+    let mut low = 0;
+    for place in 0..members.len() {
+        if column[members[place].sample as usize] <= limit {
+            members.swap(low, place);
+            low += 1;
+        }
+    }
+    members.split_at_mut(low)
 }
