@@ -64,6 +64,7 @@ test("a list that is in doubt is refused with its cause", async (context) => {
     [rows.map((row) => row.join(",")).join("\n"), /row 1: there are more than two columns/],
     [["path,label", ...rows.map((row) => row.join(","))].join("\n"), /row 2: it has more cells/],
     ["faces/s0/1.pgm;a\n\nfaces/s1/1.pgm;", /row 3: the label is empty/],
+    ["faces/s0/1.pgm;a\u0000", /"a\\x00" holds a control character/],
     ["elsewhere/1.pgm;a", /elsewhere\/1\.pgm.*names a file that exists/],
     [Buffer.from("\uFEFFfaces/s0/1.pgm;a", "utf16le"), /not UTF-8/],
     ["", /no row/],
@@ -81,7 +82,7 @@ test("pairs may be paths or in LFW's form", async (context) => {
     for (const take of [1, 2]) write(`lfw/P${person}/P${person}_000${take}.pgm`, pgm(pattern(person, take)));
   write("lfw.txt", "2\nP0\t1\t2\nP1\t1\t2\nP0\t1\tP1\t2\n");
   write("paths.csv", "a,b,same\ns0/1.pgm,s0/3,1\nfaces/s0/3,faces/s1/3,0\n");
-  assert.equal((await json("lfw", "--pairs", "lfw.txt", "-m", "lbph")).methods[0].verification.genuine, 2);
+  assert.equal((await json("lfw", "--pairs", "lfw.txt")).methods[0].verification.genuine, 2);
   assert.equal((await json("faces", "--pairs", "paths.csv")).protocol, "2 pairs");
   assert.match(
     (await run(["evaluate", "faces", "--pairs", "lfw.txt"])).stderr,

@@ -42,6 +42,7 @@ test("an unreadable image is an error, or is listed while positions keep their m
   samples[1].image = new TextEncoder().encode("<html>");
   samples[8].image = pattern(0, 7);
   await assert.rejects(evaluate(samples), { code: "bad-image", message: /^Sample 1 \("p0"\)/ });
+  await assert.rejects(evaluate(samples.slice(1, 3), { skipUnreadable: true }), { message: /1 unreadable.*Sample 0/ });
   const result = await evaluate(samples, { methods: ["lbph"], test: [1, 2, 8], skipUnreadable: true });
   assert.deepEqual(
     result.unreadable.map(({ sample }) => sample),

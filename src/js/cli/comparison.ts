@@ -13,8 +13,6 @@ import type { ChosenMethod } from "./methods.js";
 import { alignAll, arePhotos, describeAll, type Input, type LeftOut } from "./photos.js";
 import { print, printJson, printTable, warn, withProgress } from "./terminal.js";
 
-const USUAL_METHODS = (["eigenfaces", "fisherfaces", "lbph"] as const).map((method) => ({ method }));
-
 export async function compare(source: string, flags: EvaluateFlags): Promise<void> {
   // A slip in an output's path should not surface only after the long part.
   for (const file of [flags.report, flags.csv]) {
@@ -93,7 +91,7 @@ async function run(
   const shared = Object.entries({ preset, lighting, components, classifier }).filter(
     ([, value]) => value !== undefined,
   );
-  const chosen: ChosenMethod[] = flags.methods ?? [...USUAL_METHODS, ...(photos ? (["fisher-lbp"] as const) : [])];
+  const chosen: ChosenMethod[] = flags.methods ?? usualMethods(photos, new Set(listed?.flat()).size < paths.length);
   const methods = [];
   for (const method of chosen) {
     const isFixed = typeof method === "string";
@@ -120,6 +118,13 @@ async function run(
   });
   return { evaluation, inputs, photos };
 }
+
+/** When every image is in a pair, none is left to fit a subspace on. */
+const usualMethods = (photos: boolean, canFit: boolean): ChosenMethod[] => [
+  ...(canFit ? ([{ method: "eigenfaces" }, { method: "fisherfaces" }] as const) : []),
+  { method: "lbph" },
+  ...(photos ? (["fisher-lbp"] as const) : []),
+];
 
 function printResults(evaluation: Evaluation): void {
   const { header, rows, key } = table(evaluation);

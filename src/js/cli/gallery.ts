@@ -34,6 +34,15 @@ export const galleryCommand = (program: Command, name: string): Command =>
 export const addMinFace = (command: Command): Command =>
   command.option("--min-face <share>", "the smallest face, as a share of the long side (default: 0.05)", decimalNumber);
 
+/** Refuses a name that is not in the gallery. */
+export async function expectEnrolled(faces: Recognizer, name: string): Promise<void> {
+  if ((await faces.names()).includes(name.normalize())) return;
+  throw new OwnfaceError(
+    "unknown-name",
+    `Nobody is enrolled as ${JSON.stringify(name)}. \`ownface people\` lists who is.`,
+  );
+}
+
 async function open(flags: GalleryFlags, gallery: Uint8Array | undefined, passphrase: string | undefined) {
   const { method, classifier, falseMatchRate, minFace, weights } = flags;
   if (weights && flags.model) throw new OwnfaceError("bad-option", "Give --model or --weights, not both.");
@@ -48,7 +57,9 @@ async function open(flags: GalleryFlags, gallery: Uint8Array | undefined, passph
   try {
     return { faces: await create(passphrase), passphrase };
   } catch (error) {
-    if (passphrase !== undefined || toOwnfaceError(error).code !== "wrong-key") throw error;
+    const { code, message } = toOwnfaceError(error);
+    if (code === "bad-model" && gallery && !model) throw new OwnfaceError(code, `${message} Here, that is --model.`);
+    if (passphrase !== undefined || code !== "wrong-key") throw error;
     const typed = await askPassphrase(flags.gallery, false);
     return { faces: await create(typed), passphrase: typed };
   }

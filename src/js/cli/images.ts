@@ -22,7 +22,13 @@ export async function onImage<T>(path: string, call: () => Promise<T>): Promise<
   try {
     return await call();
   } catch (error) {
-    const { code, message } = toOwnfaceError(error);
-    throw code === "no-face" || code === "multiple-faces" ? new OwnfaceError(code, `${path}: ${message}`) : error;
+    const { code } = toOwnfaceError(error);
+    if (code === "no-face")
+      throw new OwnfaceError(
+        code,
+        `${path}: No face was found. Use one with the whole face in good light, or lower --min-face.`,
+      );
+    if (code !== "multiple-faces") throw error;
+    throw new OwnfaceError(code, `${path}: There are several faces of about one size. Use a photo of one person.`);
   }
 }

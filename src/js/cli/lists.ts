@@ -86,6 +86,9 @@ export async function readSampleList(list: string): Promise<{ path: string; labe
     const [path, label] = [row.cells[pathColumn], row.cells[labelColumn]];
     if (!path || !label)
       throw badList(list, `the ${path ? "label" : "path"} is empty. Fill it in or remove the row.`, row);
+    if (/\p{Cc}/u.test(label)) {
+      throw badList(list, `the label "${label.slice(0, 60)}" holds a control character. Remove it.`, row);
+    }
     if (others.length > 1 && row.cells.slice(header.length).some(Boolean)) {
       throw badList(list, "it has more cells than the header. Quote any name that holds the separator.", row);
     }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { decimalNumber } from "./arguments.js";
 import { EXIT } from "./exit.js";
-import { addMinFace, type GalleryFlags, galleryCommand, openGallery } from "./gallery.js";
+import { addMinFace, expectEnrolled, type GalleryFlags, galleryCommand, openGallery } from "./gallery.js";
 import { onImage } from "./images.js";
 import { print, printJson } from "./terminal.js";
 
@@ -13,6 +13,7 @@ export function addVerify(program: Command): void {
     .option("--false-match-rate <rate>", "how often a stranger may match (default: 1e-4)", decimalNumber)
     .action(async (name: string, photo: string, flags: GalleryFlags) => {
       const faces = await openGallery(flags);
+      await expectEnrolled(faces, name);
       const verdict = await onImage(photo, () => faces.verify(name, photo));
       const { match, distance, threshold } = verdict;
       if (flags.json) printJson(verdict);

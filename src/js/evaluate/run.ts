@@ -38,12 +38,16 @@ export async function runEvaluation(
     skipped.size ? values.filter((_, index) => !skipped.has(Math.floor(index / length))) : values;
 
   const [first] = job.methods;
-  const evaluator = new wasm.Evaluator(
-    kept.map(({ label }) => label),
-    images,
-    first && "values" in first ? keptRows(first) : new Float32Array(),
-    withoutSamples(job.protocol, skipped),
-  );
+  const plan = () =>
+    new wasm.Evaluator(
+      kept.map(({ label }) => label),
+      images,
+      first && "values" in first ? keptRows(first) : new Float32Array(),
+      withoutSamples(job.protocol, skipped),
+    );
+  // What is left may be too little, and then the images that were skipped are the cause.
+  const without = `Without ${skipped.size} unreadable (the first is ${unreadable[0]?.message})`;
+  const evaluator = skipped.size ? await naming(without, plan) : plan();
   const subjects = kept.map(({ subject }) => subject);
   for (const method of job.methods) {
     await naming(method.name, () =>

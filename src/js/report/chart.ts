@@ -49,8 +49,11 @@ export function lineChart(chart: Chart): Markup {
   const y = scaleLinear([Math.min(0.98, ...rates), 1], [BOTTOM, TOP]).nice(5);
   const grid = (path: Markup) => markup`<path d="${path}" stroke="currentColor" stroke-opacity="0.15"/>`;
 
-  const lines = chart.series.map(({ name, points }, index) => {
-    if (points.length === 0) return markup``;
+  const drawn = chart.series.filter(({ points }) => points.length > 0);
+  const columns = drawn.every(({ name }) => name.length <= 24) ? 2 : 1;
+  const lines = drawn.map((series) => {
+    // A method keeps its colour in a plot that leaves others out.
+    const [{ name, points }, index] = [series, chart.series.indexOf(series)];
     const colour = COLOURS[index % COLOURS.length] ?? "";
     const stroke = (path: Markup[]) =>
       markup`<path d="${path}" fill="none" stroke="${colour}" stroke-width="2" stroke-dasharray="${DASHES[index % DASHES.length] ?? ""}"/>`;
@@ -58,17 +61,16 @@ export function lineChart(chart: Chart): Markup {
       const [low, high] = point.interval ?? [point.y, point.y];
       return markup`<path d="M${x(point.x)} ${y(low)}V${y(high)}" stroke="${colour}" stroke-opacity="0.6"/><circle cx="${x(point.x)}" cy="${y(point.y)}" r="3" fill="${colour}"/>`;
     });
-    const place = chart.series.slice(0, index).filter((other) => other.points.length > 0).length;
-    const [keyX, keyY] = [LEFT + (place % 2) * 205, LEGEND_TOP + (place >> 1) * 18];
+    const place = drawn.indexOf(series);
+    const [keyX, keyY] = [LEFT + (place % columns) * 200, LEGEND_TOP + Math.floor(place / columns) * 18];
     return markup`${stroke(points.map((point, at) => markup`${at ? "L" : "M"}${x(point.x)} ${y(point.y)}`))}${marks}
-${stroke([markup`M${keyX} ${keyY - 4}h26`])}<text x="${keyX + 32}" y="${keyY}">${shorten(name, 27)}</text>
+${stroke([markup`M${keyX} ${keyY - 4}h26`])}<text x="${keyX + 32}" y="${keyY}">${shorten(name, 56)}</text>
 `;
   });
 
-  const drawn = chart.series.filter(({ points }) => points.length > 0).length;
   return figure(
     chart.title,
-    LEGEND_TOP + Math.ceil(drawn / 2) * 18 - 6,
+    LEGEND_TOP + Math.ceil(drawn.length / columns) * 18 - 6,
     markup`${y.ticks(5).map((tick) => markup`${grid(markup`M${LEFT} ${y(tick)}H${RIGHT}`)}<text x="${LEFT - 6}" y="${y(tick) + 4}" text-anchor="end">${100 * tick}%</text>`)}
 ${ticks.map((tick) => markup`${grid(markup`M${x(tick)} ${TOP}V${BOTTOM}`)}<text x="${x(tick)}" y="${BOTTOM + 16}" text-anchor="middle">${String(Number(tick.toPrecision(6)))}</text>`)}
 <text x="${(LEFT + RIGHT) / 2}" y="${BOTTOM + 35}" text-anchor="middle">${chart.x.label}</text>
