@@ -2,33 +2,48 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { entryNames } from "./manifest.mjs";
 import { at, root } from "./shell.mjs";
 
-const { exports } = JSON.parse(readFileSync(at("package.json"), "utf8"));
-
-// Bundled CommonJS packages load Node's own modules with `require`, which an ES module lacks.
+// The CLI's CommonJS packages load Node's own modules with `require`, which an ES module lacks.
+// The library is bundled apart from it, because this line would throw in an app bundled as CommonJS.
 const REQUIRE = `import { createRequire as __createRequire } from "node:module";
 const require = __createRequire(import.meta.url);`;
 
-/** Returns the paths of all the source files that went into the bundles. */
+/** Turns each `await import("…")` into a static import, since Vite 7 cannot build an app's worker that has one. */
+const staticImports = {
+  name: "static-imports",
+  setup(builder) {
+    builder.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      let imports = "";
+      const body = readFileSync(path, "utf8").replaceAll(/await import\(("[^"]+")\)/g, (_call, module, place) => {
+        imports += `import * as module${place} from ${module};`;
+        return `module${place}`;
+      });
+      return { contents: imports + body, loader: "ts" };
+    });
+  },
+};
+
+/** Returns the names of the workers' files, and the paths of the sources that left code in any bundle. */
 export async function bundle() {
-  const present = (entries) => Object.fromEntries(entries.filter(([, source]) => existsSync(at(source))));
-  const names = Object.values(exports).flatMap((entry) => (entry.node ? [basename(entry.node, ".js")] : []));
-  const entries = names.map((name) => [name, `src/js/${name}.ts`]);
-  const workers = readdirSync(at("src/js")).map((name) => [`${name}-worker`, `src/js/${name}/worker.ts`]);
+  const entries = entryNames.map((name) => `src/js/${name}.ts`);
+  const workers = readdirSync(at("src/js"))
+    .map((name) => ({ in: `src/js/${name}/worker.ts`, out: `${name}-worker` }))
+    .filter((worker) => existsSync(at(worker.in)));
   const common = { absWorkingDir: root, bundle: true, format: "esm", target: "es2022", metafile: true };
+  const forNode = { outdir: "dist/node", platform: "node" };
   const builds = [
-    { outdir: "dist/browser", entryPoints: present(entries), splitting: true, minify: true },
-    { outdir: "dist/assets", entryPoints: present(workers), minify: true },
-    {
-      outdir: "dist/node",
-      entryPoints: present([...entries, ["cli", "src/js/cli/main.ts"]]),
-      splitting: true,
-      platform: "node",
-      banner: { js: REQUIRE },
-    },
+    { outdir: "dist/assets", entryPoints: workers, minify: true },
+    { outdir: "dist/browser", entryPoints: entries, splitting: true, minify: true, plugins: [staticImports] },
+    { ...forNode, entryPoints: entries, splitting: true },
+    { ...forNode, entryPoints: { cli: "src/js/cli/main.ts" }, banner: { js: REQUIRE } },
   ];
   for (const folder of ["dist/browser", "dist/node"]) rmSync(at(folder), { recursive: true, force: true });
   const results = await Promise.all(builds.map((options) => build({ ...common, ...options })));
-  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const inputs = results.flatMap(({ metafile }) => Object.values(metafile.outputs)).map((file) => file.inputs);
+  return {
+    files: Object.keys(results[0].metafile.outputs).map((path) => basename(path)),
+    sources: inputs.flatMap(Object.entries).flatMap(([path, { bytesInOutput }]) => (bytesInOutput ? path : [])),
+  };
 }

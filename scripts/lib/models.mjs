@@ -1,9 +1,9 @@
 // Copies the pretrained files into dist/assets. Google's come from its own npm packages.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { at } from "./shell.mjs";
 
-const MEDIAPIPE = [
+export const MEDIAPIPE = [
   {
     name: "blazeface-short.tflite",
     source: "face_detection/face_detection_short_range.tflite",
@@ -22,6 +22,7 @@ const MEDIAPIPE = [
   },
 ];
 
+/** Returns the names of the files. */
 export function copyModels() {
   for (const { name, source, range = [], sha256 } of MEDIAPIPE) {
     const bytes = readFileSync(at("node_modules/@mediapipe", source)).subarray(...range);
@@ -29,5 +30,6 @@ export function copyModels() {
     if (actual !== sha256) throw new Error(`${source} has sha256 ${actual}, not ${sha256}. Run npm ci.`);
     writeFileSync(at("dist/assets", name), bytes);
   }
-  if (existsSync(at("weights"))) cpSync(at("weights"), at("dist/assets"), { recursive: true });
+  cpSync(at("weights"), at("dist/assets"), { recursive: true });
+  return [...MEDIAPIPE.map(({ name }) => name), ...readdirSync(at("weights"))];
 }

@@ -1,10 +1,10 @@
-import { read, resolve } from "#platform/files";
+import { findBundled, read, resolve } from "#platform/files";
+import { version } from "../../package.json";
 import { describeError, OwnfaceError, toOwnfaceError } from "./error.js";
 
 /** The set-up that works under every bundler and server. */
 export const ASSETS_FIX =
-  'Copy node_modules/ownface/dist/assets to a folder that your app serves, and pass its URL as in { assets: "/ownface/" }. ' +
-  'Under Next.js on the server, set serverExternalPackages: ["ownface"] instead.';
+  'Copy node_modules/ownface/dist/assets to a folder of your app, and pass its URL or path as in { assets: "/ownface/" }.';
 
 /**
  * The URL of each of the package's files: the bundled one, or the one of that name in `folder`.
@@ -16,14 +16,21 @@ export function locate<Name extends string>(
 ): Record<Name, string> {
   const inFolder = (name: string) => new URL(name, resolve(`${folder}`.replace(/\/?$/, "/")));
   try {
-    const urls = Object.entries<() => URL>(bundled).map(([name, url]) => [name, `${folder ? inFolder(name) : url()}`]);
+    const urls = Object.entries<() => URL>(bundled).map(([name, url]) => [
+      name,
+      `${folder ? inFolder(name) : findBundled(name, url)}`,
+    ]);
     return Object.fromEntries(urls);
   } catch (cause) {
     throw new OwnfaceError("bad-model", `ownface cannot tell where its files are. ${ASSETS_FIX}`, { cause });
   }
 }
 
-const failure = (what: string, reason: string, fix: string, cause?: unknown) =>
+/** Why a file of release `found`, as in a copy of the assets made before an upgrade, is refused. */
+export const otherRelease = (found: unknown): string => `it belongs to ownface ${found}, and this is ${version}`;
+
+/** The error for a file that is missing or damaged. */
+export const failure = (what: string, reason: string, fix: string, cause?: unknown) =>
   new OwnfaceError("bad-model", `Cannot load ${what} (${reason.replace(/\.$/, "")}). ${fix}`, { cause });
 
 /** Reads a file that ownface needs. A failure names the URL and the `fix`. */

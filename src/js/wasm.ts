@@ -1,8 +1,11 @@
-import { loadAsset } from "./assets.js";
+import { version } from "../../package.json";
+import { loadAsset, otherRelease } from "./assets.js";
 import { describeError, OwnfaceError } from "./error.js";
 
 /** The default export of a file in `generated/`: each call gives bindings for one new instance. */
 type Glue<Bindings> = () => Bindings & ((options: { module_or_path: WebAssembly.Module }) => Promise<unknown>);
+
+const NOT_WHOLE = "it is not a whole .wasm file of ownface";
 
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
@@ -22,17 +25,25 @@ const hasSimd = () => hasInstruction(0x0e);
 /** Tests for `i16x8.relaxed_dot_i8x16_i7x16_s`. */
 export const hasRelaxedSimd = (): boolean => hasInstruction(0x92, 0x02);
 
+function refusal(bytes: BufferSource, cause: unknown): OwnfaceError {
+  if (!WebAssembly.validate(bytes)) return new OwnfaceError("bad-model", NOT_WHOLE, { cause });
+  return new OwnfaceError(
+    "unsupported",
+    `WebAssembly may not run here (${describeError(cause)}). Add 'wasm-unsafe-eval' to the Content-Security-Policy's script-src.`,
+    { cause },
+  );
+}
+
 async function compile(bytes: BufferSource): Promise<WebAssembly.Module> {
-  try {
-    return await WebAssembly.compile(bytes);
-  } catch (cause) {
-    if (!WebAssembly.validate(bytes)) throw new OwnfaceError("bad-model", "it is not a whole .wasm file", { cause });
-    throw new OwnfaceError(
-      "unsupported",
-      `WebAssembly may not run here (${describeError(cause)}). Add 'wasm-unsafe-eval' to the Content-Security-Policy's script-src.`,
-      { cause },
-    );
-  }
+  const module = await WebAssembly.compile(bytes).catch((cause) => {
+    throw refusal(bytes, cause);
+  });
+  // The build puts the version last, so its absence also shows a file that was cut between two sections.
+  const [section] = WebAssembly.Module.customSections(module, "ownface");
+  if (!section) throw new OwnfaceError("bad-model", NOT_WHOLE);
+  const found = new TextDecoder().decode(section);
+  if (found !== version) throw new OwnfaceError("bad-model", otherRelease(found));
+  return module;
 }
 
 /** A new instance, with its own memory, of the module at `url`. The module is compiled only once. */
@@ -40,7 +51,7 @@ export async function instantiate<Bindings>(glue: Glue<Bindings>, url: string): 
   if (!hasSimd()) {
     throw new OwnfaceError(
       "unsupported",
-      "ownface needs WebAssembly SIMD: Chrome 91, Firefox 89, Safari 16.4 or later.",
+      "ownface needs WebAssembly SIMD: Chrome 91, Firefox 105, Safari 16.4 or later.",
     );
   }
   const module = compiled.get(url) ?? loadAsset(url, compile);

@@ -1,7 +1,8 @@
 import { OwnfaceError, toOwnfaceError } from "../error.js";
 import type { OnProgress, Progress } from "../progress.js";
+import { inWorker } from "./in-worker.js";
 import type { EngineClass } from "./serve.js";
-import { inPlace, inWorker, type Transport } from "./transport.js";
+import { inPlace, type Transport } from "./transport.js";
 
 type Arguments<Method> = Method extends (...args: infer List) => unknown ? Readonly<List> : never;
 type Result<Method> = Method extends (...args: never[]) => infer Value ? Awaited<Value> : never;
@@ -43,6 +44,7 @@ export class Channel<Engine extends { close(): void }> {
     // A failure of `args` is reported in its turn, and must not count as unhandled until then.
     if (args instanceof Promise) args.catch(() => {});
     const send = async () => {
+      if (this.#closed) throw this.#closed;
       const request = { method, args: await args };
       const transport = await this.#transport;
       if (this.#closed) throw this.#closed;

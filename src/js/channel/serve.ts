@@ -1,3 +1,4 @@
+import { version } from "../../../package.json";
 import { toOwnfaceError } from "../error.js";
 import type { OnProgress, Progress } from "../progress.js";
 import { movablesIn } from "./transfer.js";
@@ -10,11 +11,27 @@ export interface Request {
   args: readonly unknown[];
 }
 
+/** A worker's first message. It holds the Web Lock named `lock` for as long as it lives. */
+export interface Greeting {
+  version: string;
+  lock?: string;
+}
+
 export type Reply = { result: unknown } | { error: unknown } | { progress: Progress };
 
 /** Calls the method that a request names. */
 export const dispatch = (engine: object, { method, args }: Request): unknown =>
   Reflect.apply(Reflect.get(engine, method), engine, args);
+
+async function greet(): Promise<void> {
+  try {
+    const lock = `ownface worker ${crypto.randomUUID()}`;
+    await navigator.locks.request(lock, () => new Promise(() => postMessage({ version, lock } satisfies Greeting)));
+  } catch {
+    // A page that is not a secure context, or that may store nothing, has no locks.
+    postMessage({ version } satisfies Greeting);
+  }
+}
 
 /** Answers a channel's requests inside a worker. They come one at a time, so replies need no ids. */
 export function serve(Engine: EngineClass<object>): void {
@@ -28,4 +45,6 @@ export function serve(Engine: EngineClass<object>): void {
       reply({ error: { name, code, message } });
     }
   });
+  addEventListener("messageerror", () => reply({ error: "a call could not be read by the worker" }));
+  void greet();
 }
