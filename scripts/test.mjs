@@ -1,12 +1,19 @@
 // Runs every test, or the named kinds: `npm test -- node browser`.
 import { existsSync, readdirSync } from "node:fs";
-import { bindgenTool, WASM_TARGET } from "./lib/setup.mjs";
+import { bindgenTool, installPackages, WASM_TARGET } from "./lib/setup.mjs";
 import { at, run, sharedFolder } from "./lib/shell.mjs";
+import { pack } from "./lib/tarball.mjs";
 
 function nodeTests(folder) {
   const files = readdirSync(at("tests", folder)).filter((file) => file.endsWith(".test.mjs"));
   const paths = files.map((file) => at("tests", folder, file));
   run(process.execPath, ["--test", "--test-reporter=spec", "--test-concurrency=2", ...paths]);
+}
+
+async function browserTests(folder) {
+  // Installed here, once, and not by several test files at the same time.
+  (await import("./lib/browser.mjs")).chromiumPath();
+  nodeTests(folder);
 }
 
 const kinds = {
@@ -17,10 +24,11 @@ const kinds = {
     run("cargo", ["test", "--lib", "--release", "--target", WASM_TARGET], { env });
   },
   node: () => nodeTests("node"),
-  async browser() {
-    // Installed here, once, and not by several test files at the same time.
-    (await import("./lib/browser.mjs")).chromiumPath();
-    nodeTests("browser");
+  browser: () => browserTests("browser"),
+  packaging() {
+    installPackages("tests/packaging/tools");
+    pack();
+    return browserTests("packaging");
   },
 };
 

@@ -1,0 +1,41 @@
+// Runs each ```js block of the README, as it stands, in an app that has installed the tarball.
+import assert from "node:assert/strict";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { at } from "../../scripts/lib/shell.mjs";
+import { dataSet, needsData, shared, split } from "../support/data.mjs";
+import { installApp } from "../support/installed.mjs";
+
+const app = installApp();
+const blocks = [...readFileSync(at("README.md"), "utf8").matchAll(/^```js\r?\n(.*?)^```/gms)].map(([, code]) => code);
+
+/** What each example must have computed, by a variable that it declares. */
+const CHECKS = {
+  match: "assert.equal(match, true);",
+  faces: 'await faces.enroll("Grace", stranger); assert.equal((await faces.identify(stranger))[0].name, "Grace");',
+  label: "assert.equal(label, samples[0].label);",
+};
+
+test("the README has examples", () => assert.ok(blocks.length > 0));
+
+for (const [index, code] of blocks.entries()) {
+  test(`example ${index + 1} of the README runs`, needsData, async () => {
+    const photo = (name) => shared("data/caltech", `${name}.jpg`);
+    const given = {
+      photo1: photo("p01/image_0001"),
+      photo2: photo("p01/image_0002"),
+      selfie: photo("p01/image_0004"),
+      // Node has no <video>, so a photo stands for its frame.
+      video: photo("p01/image_0005"),
+      stranger: photo("p02/image_0022"),
+      samples: split(dataSet("orl"), 2).train,
+    };
+    cpSync(shared("models/face_recognition_sface_2021dec_int8bq.onnx"), app.path("models/sface.onnx"));
+    const checks = Object.keys(CHECKS).filter((name) => new RegExp(`^const [^=]*\\b${name}\\b`, "m").test(code));
+    assert.ok(checks.length > 0, "Add a check of this example's result to CHECKS.");
+    const before = ['import assert from "node:assert/strict";', `Object.assign(globalThis, ${JSON.stringify(given)});`];
+    writeFileSync(app.path("example.js"), [...before, code, ...checks.map((name) => CHECKS[name])].join("\n"));
+    const printed = await app.node("example.js");
+    if (code.includes("console.log(name")) assert.match(printed, /^Ada /);
+  });
+}
