@@ -15,6 +15,7 @@ export type { CallOptions, FaceChoice, ModelOptions, SubjectOptions } from "./fa
 export type { AlignedFace, DescribedFace, Detection, IdentifiedFace } from "./faces/recognizer.js";
 export type { ImageInput, RawImage } from "./input/index.js";
 export type { Progress } from "./progress.js";
+export { eraseStore, forgetInStore } from "./storage/manage.js";
 export type { Secret } from "./storage/sealed-file.js";
 export type { FrameSource } from "./unlock/frames.js";
 export type { Challenge, UnlockOptions, UnlockPrompt, UnlockResult } from "./unlock/unlock.js";
@@ -52,11 +53,4 @@ export async function createRecognizer(options: RecognizerOptions = {}): Promise
     channel.close(toOwnfaceError(error));
     throw error;
   }
-}
-
-/** Deletes a store and its key without opening it, so it also works on one that is damaged. */
-export async function eraseStore(name: string): Promise<void> {
-  const { Store } = await import("./storage/store.js");
-  await new Store(name).erase();
-  new Lockout(name).clear();
 }
