@@ -182,9 +182,15 @@ fn extraction(method: Method, features: Features, options: &Options, shape: Size
         },
         lbp: matches!(features, Features::Lbp | Features::HogAndLbp).then(lbp),
         hog: matches!(features, Features::Hog | Features::HogAndLbp).then_some(options.hog),
-        mirror: augment,
-        // Histograms already tolerate small shifts.
-        shift: if augment && is_pixels { 2 } else { 0 },
+        // Fisherfaces would learn to ignore whatever differs between a face's two sides.
+        mirror: augment && !(is_pixels && method == Method::Fisherfaces),
+        // Histograms already tolerate small shifts. Fisherfaces learns to ignore them, and with
+        // wide ones it would ignore the detail that tells aligned faces apart.
+        shift: match method {
+            _ if !(augment && is_pixels) => 0,
+            Method::Fisherfaces => 1,
+            _ => 2,
+        },
     }
 }
 
