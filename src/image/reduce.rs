@@ -1,10 +1,9 @@
 //! Filters part of an image down by any factor, with a triangle two cells wide.
 
-use std::array::from_fn;
 use std::ops::Range;
 
-use bytemuck::{cast, cast_slice};
-use wide::{f32x4, i32x4, u8x16, u16x8};
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
+use wide::{f32x4, u8x16};
 
 use super::Image;
 
@@ -57,66 +56,84 @@ pub(super) fn reduce(image: &Image, columns: &Axis, rows: &Axis) -> Image {
     let channels = image.channels();
     let (stride, pixels) = (image.width() * channels, columns.pixels());
     let (width, height) = (columns.firsts.len(), rows.firsts.len());
-    let out_channels = if channels == 1 { 1 } else { 4 };
-    let starts: Vec<_> = columns.firsts.iter().map(|x| (x - pixels.start) * channels).collect();
+    let out_stride = if channels == 1 { width } else { 4 * width };
     let share = |&weight: &u16| f32x4::splat(f32::from(weight) / (TOTAL_WEIGHT * TOTAL_WEIGHT));
-    let shares: Vec<_> = columns.weights.iter().map(share).collect();
+    let across = Across {
+        starts: columns.firsts.iter().map(|x| (x - pixels.start) * channels).collect(),
+        shares: columns.weights.iter().map(share).collect(),
+        taps: columns.taps,
+    };
 
-    // One spare block lets four lanes be read at the last pixel.
-    let mut line = vec![[f32x4::ZERO; 4]; (pixels.len() * channels).div_ceil(16) + 1];
-    let blocks = line.len() - 1;
-    let mut data = vec![0; width * height * out_channels];
+    let mut sums = vec![0; pixels.len() * channels];
+    // Four lanes are read at every pixel, so the last has spare ones.
+    let mut line = vec![0.0; sums.len() + 3];
+    let mut data = vec![0; out_stride * height];
     let cells = rows.firsts.iter().zip(rows.weights.chunks_exact(rows.taps));
-    for ((top, weights), out) in cells.zip(data.chunks_exact_mut(width * out_channels)) {
-        let below = &image.data()[top * stride + pixels.start * channels..];
-        sum_down(below, stride, weights, &mut line[..blocks]);
-        let line: &[f32] = cast_slice(&line);
-        let sums = starts.iter().zip(shares.chunks_exact(columns.taps)).map(|(&start, shares)| {
-            let values = line[start..].windows(4).step_by(channels);
-            let lanes = values.map(|four| f32x4::from_array(from_fn(|lane| four[lane])));
-            shares.iter().zip(lanes).fold(f32x4::ZERO, |sum, (share, lanes)| sum + *share * lanes)
-        });
-        if channels == 1 {
-            out.iter_mut().zip(sums).for_each(|(out, sum)| *out = to_bytes(sum)[0]);
-        } else {
-            out.as_chunks_mut().0.iter_mut().zip(sums).for_each(|(out, sum)| *out = to_bytes(sum));
+    for ((top, weights), out) in cells.zip(data.chunks_exact_mut(out_stride)) {
+        sum_down(
+            &image.data()[top * stride + pixels.start * channels..],
+            stride,
+            weights,
+            &mut sums,
+        );
+        line.iter_mut().zip(&sums).for_each(|(level, &sum)| *level = sum.into());
+        match channels {
+            1 => across.sum::<1, 1>(&line, out),
+            3 => across.sum::<3, 4>(&line, out),
+            _ => across.sum::<4, 4>(&line, out),
         }
     }
     Image::new(data, width, height).expect("an axis has a cell")
 }
 
-/// Adds up rows `stride` apart, 16 bytes at a time. Bytes past the end of `data` count as 0.
-fn sum_down(data: &[u8], stride: usize, weights: &[u16], line: &mut [[f32x4; 4]]) {
-    #[cold]
-    fn padded(data: &[u8], at: usize) -> [u8; 16] {
-        from_fn(|i| data.get(at + i).copied().unwrap_or(0))
-    }
-    let weights: Vec<_> = weights.iter().map(|&weight| u16x8::splat(weight)).collect();
-    for (block, out) in line.iter_mut().enumerate() {
-        let (mut low, mut high, mut at) = (u16x8::ZERO, u16x8::ZERO, 16 * block);
-        for &weight in &weights {
-            let bytes = u8x16::from_array(match data.get(at..at + 16) {
-                Some(bytes) => bytes.try_into().expect("16 bytes"),
-                None => padded(data, at),
-            });
-            low += u16x8::from_u8x16_low(bytes) * weight;
-            high += u16x8::from_u8x16_high(bytes) * weight;
-            at += stride;
+/// Adds up weighted rows that are `stride` apart, two at a time. The loop compiles to 16-bit SIMD.
+fn sum_down(data: &[u8], stride: usize, weights: &[u16], sums: &mut [u16]) {
+    sums.fill(0);
+    for (pair, weights) in weights.chunks(2).enumerate() {
+        let upper = &data[2 * pair * stride..];
+        let (lower, lower_weight) = weights.get(1).map_or((upper, 0), |&it| (&upper[stride..], it));
+        let upper_weight = weights[0];
+        for (sum, (&a, &b)) in sums.iter_mut().zip(upper.iter().zip(lower)) {
+            *sum += u16::from(a) * upper_weight + u16::from(b) * lower_weight;
         }
-        let zero = u16x8::ZERO;
-        let wide = [
-            low.interleave_low(zero),
-            low.interleave_high(zero),
-            high.interleave_low(zero),
-            high.interleave_high(zero),
-        ];
-        *out = wide.map(|sums| cast::<_, i32x4>(sums).round_float());
     }
 }
 
-/// Rounds four levels from 0 to 255. Adding 2^23 leaves each in its lane's lowest byte.
-#[inline(always)]
-fn to_bytes(levels: f32x4) -> [u8; 4] {
-    let bytes: [u8; 16] = cast(levels + 8_388_608.0);
-    [bytes[0], bytes[4], bytes[8], bytes[12]]
+/// The columns' cells, laid out for one line of interleaved channels.
+struct Across {
+    starts: Vec<usize>,
+    shares: Vec<f32x4>,
+    taps: usize,
+}
+
+impl Across {
+    fn sum<const IN: usize, const OUT: usize>(&self, line: &[f32], out: &mut [u8]) {
+        // With so few taps a loop would cost more than its body, so these get unrolled copies.
+        match self.taps {
+            3 => self.sum_taps::<IN, OUT>(3, line, out),
+            4 => self.sum_taps::<IN, OUT>(4, line, out),
+            taps => self.sum_taps::<IN, OUT>(taps, line, out),
+        }
+    }
+
+    #[inline(always)]
+    fn sum_taps<const IN: usize, const OUT: usize>(
+        &self,
+        taps: usize,
+        line: &[f32],
+        out: &mut [u8],
+    ) {
+        let cells = self.starts.iter().zip(self.shares.chunks_exact(taps));
+        for ((&start, shares), out) in cells.zip(out.as_chunks_mut::<OUT>().0) {
+            let levels = &line[start..][..(taps - 1) * IN + 4];
+            let mut sum = f32x4::ZERO;
+            for (tap, &share) in shares.iter().enumerate() {
+                sum += share * pod_read_unaligned::<f32x4>(cast_slice(&levels[tap * IN..][..4]));
+            }
+            // Adding 2^23 leaves each rounded level in its lane's lowest byte.
+            let lanes: u8x16 = cast(sum + 8_388_608.0);
+            let bytes = lanes.shuffle(cast([0x0c08_0400u32; 4]));
+            out.copy_from_slice(&bytes.to_array()[..OUT]);
+        }
+    }
 }

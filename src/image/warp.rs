@@ -43,7 +43,7 @@ impl Window {
         self.for_each_row(image, &mut |[red, green, blue]| {
             let row = rows.next().expect("`out` holds the window").as_chunks_mut::<3>().0;
             for (pixel, ((r, g), b)) in row.iter_mut().zip(red.iter().zip(green).zip(blue)) {
-                *pixel = [r, g, b].map(|level| level * gain + offset);
+                *pixel = [r * gain + offset, g * gain + offset, b * gain + offset];
             }
         });
     }
@@ -133,20 +133,20 @@ impl Line {
             column += 4.0;
             let (left, across) = split(x, source.width());
             let (top, down) = split(y, source.height());
-            let at: [u32; 4] = cast(top * stride as i32 + left * channels as i32);
-            let corners = [0, right, below, below + right].map(|offset| {
-                i32x4::from_array(at.map(|at| word::<COLORS>(data, at as usize + offset)))
+            let at = cast(top * stride as i32 + left * channels as i32);
+            let (a, b) = (gather::<COLORS>(data, at, 0), gather::<COLORS>(data, at, right));
+            let (c, d) =
+                (gather::<COLORS>(data, at, below), gather::<COLORS>(data, at, below + right));
+            let inside = self.visible.map_or(!f32x4::ZERO, |[low, high]| {
+                x.simd_ge(low.x) & x.simd_le(high.x) & y.simd_ge(low.y) & y.simd_le(high.y)
             });
-            for (color, plane) in planes.iter_mut().enumerate().take(COLORS) {
-                let [a, b, c, d] = corners
-                    .map(|words| ((words >> (8 * color as u32)) & i32x4::splat(255)).round_float());
-                let (upper, lower) = (a + (b - a) * across, c + (d - c) * across);
-                plane[group] = upper + (lower - upper) * down;
-            }
-            if let Some([low, high]) = self.visible {
-                let inside =
-                    x.simd_ge(low.x) & x.simd_le(high.x) & y.simd_ge(low.y) & y.simd_le(high.y);
-                planes.iter_mut().for_each(|plane| plane[group] &= inside);
+            for (color, plane) in planes[..COLORS].iter_mut().enumerate() {
+                let level = |words: i32x4| {
+                    ((words >> (8 * color as u32)) & i32x4::splat(255)).round_float()
+                };
+                let upper = level(a) + (level(b) - level(a)) * across;
+                let lower = level(c) + (level(d) - level(c)) * across;
+                plane[group] = (upper + (lower - upper) * down) & inside;
             }
         }
     }
@@ -161,20 +161,27 @@ fn split(position: f32x4, length: usize) -> (i32x4, f32x4) {
     (before, (position - before.round_float()).fast_max(f32x4::ZERO).fast_min(f32x4::ONE))
 }
 
-/// The pixel at a byte offset, with its first channel in the lowest byte.
+/// The four pixels `offset` bytes after `at`, each with its first channel in the lowest byte.
 #[inline(always)]
-fn word<const COLORS: usize>(data: &[u8], at: usize) -> i32 {
+fn gather<const COLORS: usize>(data: &[u8], at: [u32; 4], offset: usize) -> i32x4 {
     #[cold]
     fn last_pixel(data: &[u8], at: usize) -> i32 {
         i32::from_le_bytes([data[at], data[at + 1], data[at + 2], 0])
     }
-    if COLORS == 1 {
-        data[at].into()
-    } else if at < data.len().saturating_sub(3) {
-        i32::from_le_bytes(data[at..at + 4].try_into().expect("four bytes"))
-    } else {
-        last_pixel(data, at)
+    #[inline(always)]
+    fn word<const COLORS: usize>(data: &[u8], at: u32) -> i32 {
+        let at = at as usize;
+        if COLORS == 1 {
+            return data[at].into();
+        }
+        match data.get(at..).and_then(<[u8]>::first_chunk) {
+            Some(&bytes) => i32::from_le_bytes(bytes),
+            None => last_pixel(data, at),
+        }
     }
+    let (data, [a, b, c, d]) = (&data[offset..], at);
+    let word = word::<COLORS>;
+    i32x4::from_array([word(data, a), word(data, b), word(data, c), word(data, d)])
 }
 
 #[cfg(test)]
