@@ -3,7 +3,7 @@ import { loadAsset } from "../assets.js";
 import { movable } from "../channel/transfer.js";
 import { naming } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
-import { type Captured, toPixels } from "../input/index.js";
+import { type Captured, recycle, toPixels } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import type { Bytes } from "../storage/cipher.js";
 import { Store } from "../storage/store.js";
@@ -174,6 +174,7 @@ export class FacesEngine {
     const maxSide = Math.max(MIN_SIDE, Math.ceil(FACE_PIXELS / Number(query.minFace ?? settings.minFace)) || 0);
     const { data, width, height, scale, live } = await toPixels(image, { wasm, maxSide, assets });
     const frame = new wasm.Frame(data, width, height, scale, query, live?.source, live?.time);
+    recycle(data);
     try {
       if (recognizer.lacksFullRange(frame)) {
         await loadAsset(files["blazeface-full.tflite"], (bytes) => recognizer.addFullRange(bytes));

@@ -2,6 +2,7 @@
 import { captureOnPlatform } from "#platform/capture";
 import { movable } from "../channel/transfer.js";
 import { OwnfaceError } from "../error.js";
+import { takeBytes } from "./spare.js";
 
 /** Rows of 8-bit pixels with 1 (grey), 3 (RGB) or 4 channels. The fourth channel is ignored. */
 export interface RawImage {
@@ -44,8 +45,9 @@ export type Captured =
 export const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
 
 function copyOf(bytes: Uint8Array | Uint8ClampedArray): Uint8Array<ArrayBuffer> {
+  const copy = takeBytes(bytes.length);
   // A detached buffer has no bytes and cannot be copied.
-  const copy = bytes.length ? new Uint8Array(bytes) : new Uint8Array();
+  if (bytes.length) copy.set(bytes);
   movable(copy.buffer);
   return copy;
 }

@@ -1,7 +1,7 @@
 // The engine's side of unlocking: the attempts under way, by number.
 import type { Bindings } from "../faces/models.js";
 import type { Wasm } from "../generated/faces.js";
-import type { Pixels } from "../input/index.js";
+import { type Pixels, recycle } from "../input/index.js";
 
 export class Attempts {
   readonly #wasm: Bindings;
@@ -22,7 +22,9 @@ export class Attempts {
 
   step(id: number, { data, width, height }: Pixels, time: number): { status: Wasm.Status; hasCompared: boolean } {
     const attempt = this.#open.get(id) as Wasm.Unlocking;
-    return { status: attempt.step(this.#recognizer, data, width, height, time), hasCompared: attempt.hasCompared() };
+    const status = attempt.step(this.#recognizer, data, width, height, time);
+    recycle(data);
+    return { status, hasCompared: attempt.hasCompared() };
   }
 
   /** The verdict. An attempt that has none yet fails. */

@@ -39,10 +39,14 @@ function captureVideo(video: HTMLVideoElement): Captured | Promise<Captured> {
   const live = { source, time: video.currentTime * 1000 };
   try {
     // This refers to the decoder's own frame and copies nothing.
-    return { kind: "picture", picture: movable(new VideoFrame(video, { timestamp: 0 })), live };
+    const frame = new VideoFrame(video, { timestamp: 0 });
+    if (frame.displayWidth === video.videoWidth) return { kind: "picture", picture: movable(frame), live };
+    // Some browsers leave a phone's sideways recording unturned in a frame.
+    frame.close();
   } catch {
-    return captureBitmap("video", video, live);
+    // A bitmap works without WebCodecs, and says why if it fails too.
   }
+  return captureBitmap("video", video, live);
 }
 
 function captureFrame(frame: VideoFrame): Captured {

@@ -4,6 +4,7 @@ import type { Captured } from "../../input/capture.js";
 import { bytesOf } from "../../input/file.js";
 import type { InputBindings, Pixels } from "../../input/pixels.js";
 import { shrinkInBands } from "../../input/shrink.js";
+import { takeBytes } from "../../input/spare.js";
 import { AS_STORED } from "./capture.js";
 
 let context: OffscreenCanvasRenderingContext2D | undefined;
@@ -21,11 +22,29 @@ function readRows(picture: CanvasImageSource, width: number, top: number, rows: 
   return new Uint8Array(data.buffer);
 }
 
-function readPicture(picture: ImageBitmap | VideoFrame, wasm: InputBindings, maxSide: number): Pixels {
-  const [width, height] =
-    "displayWidth" in picture ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
+/** A camera's frame without a canvas, which takes several times as long. Gives nothing for other frames. */
+async function copyFrame(frame: VideoFrame & { rotation?: number; flip?: boolean }): Promise<Pixels | undefined> {
+  const { displayWidth: width, displayHeight: height, visibleRect } = frame;
+  const isAsShown =
+    frame.rotation === 0 && !frame.flip && visibleRect?.width === width && visibleRect.height === height;
+  if (!isAsShown || !/^(I420|NV12|RGBX)$/.test(frame.format ?? "")) return undefined;
   try {
-    return shrinkInBands(wasm, width, height, maxSide, (top, rows) => readRows(picture, width, top, rows));
+    // A browser that cannot convert ignores the format, and gives the frame's own size.
+    if (frame.allocationSize({ format: "RGBX" }) !== 4 * width * height) return undefined;
+    const data = takeBytes(4 * width * height);
+    await frame.copyTo(data, { format: "RGBX" });
+    return { data, width, height, scale: 1 };
+  } catch {
+    return undefined;
+  }
+}
+
+async function readPicture(picture: ImageBitmap | VideoFrame, wasm: InputBindings, maxSide: number): Promise<Pixels> {
+  const isFrame = "displayWidth" in picture;
+  const [width, height] = isFrame ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
+  try {
+    const copied = isFrame && wasm.shrinkFactor(width, height, maxSide) === 1 && (await copyFrame(picture));
+    return copied || shrinkInBands(wasm, width, height, maxSide, (top, rows) => readRows(picture, width, top, rows));
   } finally {
     picture.close();
   }
@@ -39,7 +58,8 @@ export async function decode(
   _assets: string | undefined,
 ): Promise<Pixels> {
   if (captured.kind === "path") throw new OwnfaceError("unsupported", "Paths need Node.");
-  if (captured.kind === "picture") return { ...readPicture(captured.picture, wasm, maxSide), live: captured.live };
+  if (captured.kind === "picture")
+    return { ...(await readPicture(captured.picture, wasm, maxSide)), live: captured.live };
   const bytes = await bytesOf(captured.file, wasm);
   const format = wasm.inspectFile(bytes);
   if (format === "PNM") return wasm.decodePnm(bytes, maxSide);
