@@ -15,7 +15,8 @@ export interface RunOptions {
 /** Refuses an argument of the wrong kind. `wanted` completes "`name` must be …". */
 export function expect(holds: boolean, name: string, value: unknown, wanted: string): asserts holds {
   if (holds) return;
-  const shown = typeof value === "object" && value !== null ? Object.prototype.toString.call(value) : String(value);
+  const plain = typeof value === "string" ? JSON.stringify(value.slice(0, 58)) : value;
+  const shown = typeof plain === "object" && plain !== null ? Object.prototype.toString.call(plain) : String(plain);
   throw new OwnfaceError("bad-option", `${name} must be ${wanted}, but is ${shown.slice(0, 60)} (${typeof value}).`);
 }
 
@@ -26,8 +27,8 @@ export function splitOptions<Options extends RunOptions>(
   expect(typeof options === "object" && options !== null, "The options", options, "an object");
   const { assets, worker, onProgress, signal, ...rest } = options;
   expect(!assets || typeof assets === "string" || assets instanceof URL, "`assets`", assets, "a URL or a path");
-  expect(!onProgress || typeof onProgress === "function", "`onProgress`", onProgress, "a function");
-  expect(!signal || typeof signal.addEventListener === "function", "`signal`", signal, "an AbortSignal");
+  expect(onProgress == null || typeof onProgress === "function", "`onProgress`", onProgress, "a function");
+  expect(signal == null || typeof signal.addEventListener === "function", "`signal`", signal, "an AbortSignal");
   return [{ assets, worker, onProgress, signal }, withoutUndefined(rest)];
 }
 

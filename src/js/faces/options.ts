@@ -63,6 +63,7 @@ export function captureModel(options: ModelOptions | undefined, settings: Wasm.R
 export function queriesFor(count: number, options: SubjectOptions): Query[] {
   expect(typeof options === "object" && options !== null, "The options", options, "an object");
   const { face, ...rest } = options;
+  expect(rest.minFace == null || typeof rest.minFace === "number", "`minFace`", rest.minFace, "a number");
   const choices = Array.isArray(face) ? face : face === undefined ? Array(count).fill(undefined) : [face];
   expect(choices.length === count, "`face`", face, `a list with one entry for each of the ${count} images`);
   return Array.from(choices, (choice) => {
