@@ -51,7 +51,9 @@ test("it works under a policy of only 'self' and 'wasm-unsafe-eval', and in the 
 });
 
 test("it works from a CDN", needsData, async (t) => {
-  const tab = await visitSite(t, { from: await startCdn(t) });
+  const from = await startCdn(t);
+  const policy = `default-src 'self' ${from}; script-src 'self' 'wasm-unsafe-eval' ${from}; worker-src 'self' blob: ${from}`;
+  const tab = await visitSite(t, { from, policy });
   assert.deepEqual(await tab.onPage(), WORKS);
   assert.ok(tab.page.workers().length > 0);
   assert.deepEqual(await tab.inWorker(), WORKS);
