@@ -2,6 +2,7 @@
 
 mod enrol;
 mod faces;
+mod folder;
 mod options;
 mod ranker;
 mod unlock;
