@@ -1,4 +1,4 @@
-// Finds a Chrome or Chromium, or installs one.
+// Finds the browsers that the tests drive, or installs them.
 import { existsSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { at, run, which } from "./shell.mjs";
@@ -34,3 +34,17 @@ export function chromiumPath() {
 
 /** Starts a headless Chromium with extra command-line switches. */
 export const launchChromium = (args = []) => chromium.launch({ executablePath: chromiumPath(), args });
+
+const FIREFOX_PLACES = [
+  "/Applications/Firefox.app/Contents/MacOS/firefox",
+  "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
+];
+
+const findFirefox = () =>
+  process.env.FIREFOX_PATH ?? ["firefox-esr", "firefox"].map(which).find(Boolean) ?? FIREFOX_PLACES.find(existsSync);
+
+/** The path of a Firefox, if there is one or Debian's can be installed. `FIREFOX_PATH` chooses one. */
+export function firefoxPath() {
+  if (!findFirefox()) installOnDebian("firefox-esr");
+  return findFirefox();
+}

@@ -1,0 +1,66 @@
+// Joins the camera, the photos and the stage, for the Recognise and Unlock views.
+import * as roster from "../people/roster.js";
+import { onRateChange } from "../people/settings.js";
+import { byId, onFiles } from "../ui/dom.js";
+import { onDrop } from "../ui/drop.js";
+import { currentView, onViewChange } from "../ui/views.js";
+import * as camera from "./camera.js";
+import { describeSource, startEnrolment } from "./enrol.js";
+import * as photos from "./photos.js";
+import { clearFaces } from "./results.js";
+import { startSamples } from "./samples.js";
+import * as stage from "./stage.js";
+import { startUnlock } from "./unlock.js";
+import { watch } from "./watch.js";
+
+const hasPhotos = () => photos.allFiles().length > 0;
+
+/** Ends what the stage was doing, and returns it to what suits the view and the source. */
+async function resume() {
+  const signal = stage.takeStage();
+  const view = currentView();
+  describeSource();
+  byId("spoof").hidden = !hasPhotos();
+  if (hasPhotos() && view !== "lab") return view === "recognise" ? photos.recognise(signal) : photos.display(signal);
+  clearFaces();
+  if (camera.isOn() && view === "recognise") await watch(signal);
+}
+
+function startPhotoInputs() {
+  const input = byId("photo-files", HTMLInputElement);
+  const isLive = () => currentView() !== "lab";
+  byId("choose-photos").addEventListener("click", () => input.click());
+  onFiles(input, photos.use);
+  // Hidden files come along when a folder is dropped.
+  onDrop(isLive, (dropped) => photos.use(dropped.map(({ file }) => file).filter(({ name }) => !name.startsWith("."))));
+  document.addEventListener("paste", ({ clipboardData }) => {
+    if (isLive() && clipboardData?.files.length) photos.use([...clipboardData.files]);
+  });
+}
+
+export function startLive() {
+  camera.events.addEventListener("change", () => {
+    if (camera.isOn()) photos.clear();
+    resume();
+  });
+  photos.events.addEventListener("change", () => {
+    camera.stop();
+    resume();
+  });
+  onViewChange(() => {
+    if (currentView() === "lab") camera.stop();
+    resume();
+  });
+  // The camera's next frame catches up by itself. A photo has to be searched again.
+  const searchAgain = () => hasPhotos() && currentView() === "recognise" && resume();
+  roster.events.addEventListener("people", searchAgain);
+  onRateChange(searchAgain);
+  roster.events.addEventListener("method", () => camera.isOn() && resume());
+
+  camera.startCameraButtons();
+  startPhotoInputs();
+  startSamples();
+  startEnrolment(resume);
+  startUnlock(resume);
+  describeSource();
+}

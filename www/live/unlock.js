@@ -1,0 +1,107 @@
+// The Unlock card. The challenges, the checks and the wait after failures are all ownface's.
+import * as roster from "../people/roster.js";
+import { falseMatchRate } from "../people/settings.js";
+import { byId, el } from "../ui/dom.js";
+import { clearProblem } from "../ui/notices.js";
+import * as camera from "./camera.js";
+import { holdUpPhoto } from "./held-photo.js";
+import * as photos from "./photos.js";
+import * as stage from "./stage.js";
+
+/** @import { Challenge, UnlockOptions } from "ownface" */
+
+/** A photo will never follow a prompt, so it is not given long. */
+const PHOTO_TIMEOUT_MS = 8000;
+
+const form = byId("unlock-form", HTMLFormElement);
+const who = byId("unlock-name", HTMLSelectElement);
+const button = byId("unlock-button", HTMLButtonElement);
+
+/**
+ * @param {"locked" | "checking" | "unlocked" | "refused"} state
+ * @param {string} detail
+ */
+function showLock(state, detail) {
+  const titles = { locked: "Locked", checking: "Checking…", unlocked: "Unlocked", refused: "Still locked" };
+  byId("lock").dataset.state = state;
+  byId("lock-state").textContent = titles[state];
+  byId("lock-detail").textContent = detail;
+  button.textContent = state === "checking" ? "Cancel" : "Unlock";
+  button.classList.toggle("primary", state !== "checking");
+}
+
+const isChecking = () => byId("lock").dataset.state === "checking";
+
+const lock = () => showLock("locked", who.length ? "Press Unlock to start." : "Enrol someone under Recognise first.");
+
+async function listNames() {
+  const [names, chosen] = [await (await roster.recognizer()).names(), who.value];
+  who.replaceChildren(...names.map((name) => el("option", { value: name, selected: name === chosen }, name)));
+  for (const control of [who, button, byId("spoof")]) control.toggleAttribute("disabled", names.length === 0);
+  if (!isChecking()) lock();
+}
+
+function chosenChallenges() {
+  const challenges = /** @type {Challenge[]} */ (new FormData(form).getAll("challenge"));
+  if (challenges.length === 0) throw new Error("Tick at least one prompt that you can follow.");
+  return challenges;
+}
+
+/** @param {UnlockOptions} options */
+async function attempt(options) {
+  const name = who.value;
+  showLock("checking", "Follow the prompts on the picture.");
+  stage.reveal();
+  try {
+    const faces = await roster.recognizer();
+    const { unlocked, message } = await faces.unlock(name, stage.video, {
+      ...options,
+      falseMatchRate: falseMatchRate(),
+      onPrompt({ ask, text, done, total }) {
+        const turn = ask === "turn-left" ? "left" : ask === "turn-right" ? "right" : undefined;
+        if (!options.signal?.aborted) stage.showPrompt(text, { done, total, turn });
+      },
+    });
+    showLock(unlocked ? "unlocked" : "refused", unlocked ? `Welcome, ${name}.` : message);
+    byId("lock").scrollIntoView({ block: "nearest" });
+  } catch (error) {
+    lock();
+    options.signal?.throwIfAborted();
+    throw error;
+  }
+}
+
+async function withCamera() {
+  const challenges = chosenChallenges();
+  if (!camera.isOn()) await camera.start();
+  await attempt({ challenges, signal: stage.takeStage() });
+}
+
+/** Shows that even the right person's photo does not unlock. */
+async function withPhoto() {
+  const challenges = chosenChallenges();
+  const signal = stage.takeStage();
+  const file = await photos.display(signal);
+  const found = await (await roster.recognizer()).identify(file, { falseMatchRate: falseMatchRate() });
+  const face = found.find(({ name }) => name === who.value) ?? found.find(({ name }) => name !== null) ?? found[0];
+  if (!face) throw new Error("No face was found in this photo. Choose another.");
+  who.value = face.name ?? who.value;
+  signal.throwIfAborted();
+  await holdUpPhoto(face.box, signal);
+  await attempt({ challenges, signal, timeout: PHOTO_TIMEOUT_MS });
+}
+
+/** @param {() => void} resume Ends an attempt, and gives the stage back. */
+export function startUnlock(resume) {
+  /** @param {() => Promise<void>} run */
+  const toggle = (run) => async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    clearProblem();
+    if (isChecking()) resume();
+    else await run().finally(resume);
+  };
+  form.addEventListener("submit", toggle(withCamera));
+  byId("spoof").addEventListener("click", toggle(withPhoto));
+  who.addEventListener("change", () => (isChecking() ? resume() : lock()));
+  roster.events.addEventListener("people", listNames);
+}

@@ -1,0 +1,14 @@
+// Starts the parts of the page. Each of them finds its own elements in index.html.
+import { startLab } from "./lab/index.js";
+import { startLive } from "./live/index.js";
+import { startPeople } from "./people/index.js";
+import { startNotices } from "./ui/notices.js";
+import { keepOffline } from "./ui/offline.js";
+import { startViews } from "./ui/views.js";
+
+startNotices();
+startViews();
+startLive();
+startLab();
+// The offline copy waits for the models, so that it finds them in the browser's cache.
+startPeople().finally(keepOffline);

@@ -1,0 +1,13 @@
+// The list of people, and the choice of method.
+import { startBackup } from "./backup.js";
+import { startList } from "./list.js";
+import { recognizer } from "./roster.js";
+import { startSettings } from "./settings.js";
+
+/** Resolves when the models have loaded. */
+export async function startPeople() {
+  startList();
+  startBackup();
+  startSettings();
+  await recognizer();
+}

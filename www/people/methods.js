@@ -1,0 +1,41 @@
+// The methods on offer, and where each keeps its people.
+
+/** @typedef {import("ownface").Method} Method */
+
+/**
+ * Descriptors of two models are never compared, so each model has a store of its own.
+ * @type {Record<Method, { label: string, store: string, keepsPictures?: boolean, note: string }>}
+ */
+export const METHODS = {
+  "fisher-lbp": {
+    label: "Fisher-LBP (default)",
+    store: "demo/fisher-lbp",
+    note: "Local binary patterns around the eyes, nose and mouth, through a Fisher projection. Small and fast.",
+  },
+  neural: {
+    label: "Neural (SFace)",
+    store: "demo/neural",
+    note: "A deep network. The most accurate across pose, light and years, and the largest download.",
+  },
+  lbph: {
+    label: "LBPH",
+    store: "demo/lbph",
+    note: "The textbook histograms of local binary patterns. It wants the same camera and much the same light.",
+  },
+  eigenfaces: {
+    label: "Eigenfaces",
+    store: "demo/crops",
+    keepsPictures: true,
+    note: "Eigenfaces of the enrolled people pick a name, and Fisher-LBP confirms it.",
+  },
+  fisherfaces: {
+    label: "Fisherfaces",
+    store: "demo/crops",
+    keepsPictures: true,
+    note: "Fisherfaces of the enrolled people pick a name, and Fisher-LBP confirms it.",
+  },
+};
+
+export const ALL_METHODS = /** @type {Method[]} */ (Object.keys(METHODS));
+
+export const ALL_STORES = [...new Set(ALL_METHODS.map((method) => METHODS[method].store))];
