@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { bindgenTool, cargoBuild, WASM_TARGET } from "../scripts/lib/setup.mjs";
 import { at, run } from "../scripts/lib/shell.mjs";
+import { ONE_UNIT } from "../scripts/lib/wasm.mjs";
 import { dataSet, shared } from "../tests/support/data.mjs";
 import { openPage } from "../tests/support/page.mjs";
 import { median, ms, table } from "./support/measure.mjs";
@@ -11,7 +12,16 @@ import { npmPeer } from "./support/peers.mjs";
 
 const onnxruntime = npmPeer("onnxruntime-web", "1.31.1");
 const litert = npmPeer("@litertjs/core", "2.5.3");
-const [binary] = cargoBuild(["--release", "--target", WASM_TARGET, "--features", "wasm", "--example", "executor"]);
+const [binary] = cargoBuild([
+  "--release",
+  "--target",
+  WASM_TARGET,
+  "--features",
+  "wasm",
+  "--example",
+  "executor",
+  ...ONE_UNIT,
+]);
 run(bindgenTool("bindgen"), [binary, at(".cache/bindgen/executor")]);
 
 const ownface = (name, precision, relaxed) => ({ name: `ownface, ${name}`, runtime: "ownface", precision, relaxed });
