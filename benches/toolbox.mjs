@@ -50,7 +50,7 @@ async function classifiers() {
         const model = await train(method, halves.train, { ...settings, classifier });
         const right = (await answers(model, halves.test)).map(({ label }, i) => Number(label === halves.test[i].label));
         // Adding no samples refits the classifier and nothing else.
-        return { accuracy: mean(right), ms: await time(() => model.add([]), { runs: 1, warmUp: 0 }) };
+        return { accuracy: mean(right), ms: await time(() => model.add([]), { runs: 3, warmUp: 0 }) };
       });
       const accuracies = [own, peer[name]].map((runs) => percent(mean(runs.map(({ accuracy }) => accuracy))));
       const [ours, theirs] = [own, peer[name]].map((runs) => median(runs.map((run) => run.ms)));
