@@ -24,7 +24,7 @@ export async function drawSet({ signal, report }) {
     context.scale(0.44, 0.44);
     drawFace(context, person, index);
     const image = context.getImageData(0, 0, WIDTH, HEIGHT);
-    faces.push({ label: `Drawn ${person + 1}`, image, original: image });
+    faces.push({ label: `d${person + 1}`, image, original: image });
     if (index % 4 === 0) {
       report("Drawing", index, PEOPLE * TAKES);
       await breathe();

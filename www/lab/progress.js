@@ -18,7 +18,11 @@ export function progressBar(id) {
     nextJob();
     panel.hidden = true;
   }
-  button.addEventListener("click", cancel);
+  button.addEventListener("click", () => {
+    cancel();
+    // The button has gone, and the keyboard's place would go with it.
+    /** @type {HTMLElement | null | undefined} */ (panel.parentElement?.querySelector(".primary"))?.focus();
+  });
 
   return {
     cancel,

@@ -15,6 +15,8 @@ import { fetchFile } from "../ui/offers.js";
 
 /** The crops of the usual research sets are no longer than this, and photos seldom so short. */
 const LONGEST_CROP = 200;
+/** Pixels spare decoding again, but each training copies them on this thread. A larger set stays as files. */
+const MOST_PIXEL_BYTES = 16e6;
 const FETCHES_AT_ONCE = 20;
 
 /**
@@ -76,7 +78,10 @@ export async function readSet(files, framing, { signal, report }) {
 
   /** @type {(file: File) => Promise<ImageInput | undefined>} */
   const cropOf = async (file) => {
-    if (!aligner) return decode(file, { maxSide: 256 }).then(() => file);
+    if (!aligner) {
+      const pixels = await decode(file, { maxSide: 256 });
+      return pixels.scale === 1 && pixels.data.length * labelled.length <= MOST_PIXEL_BYTES ? pixels : file;
+    }
     const found = await aligner.align(file, CLOSE_UP);
     return (await mainFace(found.length ? found : await aligner.align(file), file))?.image;
   };
@@ -89,7 +94,7 @@ export async function readSet(files, framing, { signal, report }) {
       report(aligner ? "Finding faces" : "Reading", index, labelled.length);
       try {
         const image = await cropOf(file);
-        if (image) faces.push({ label, image, original: file });
+        if (image) faces.push({ label, image, original: aligner ? file : image });
         else notes.unshift(`${path}: No face was found.`);
       } catch (error) {
         if (!hasCode(error, "bad-image") && !hasCode(error, "too-large")) throw error;

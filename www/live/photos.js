@@ -25,8 +25,15 @@ let subject;
 
 export const allFiles = () => photos.map(({ file }) => file);
 
-/** The photo on the stage, and the options that pick the chosen face in it. */
-export const chosenFace = () => subject;
+/**
+ * The photo on the stage, and the options that pick the chosen face in it.
+ * @returns {Promise<Awaited<typeof subject>>}
+ */
+export async function chosenFace() {
+  const awaited = subject;
+  // A search is cut short by the next one, whose answer then counts.
+  return awaited?.catch((error) => (subject === awaited ? Promise.reject(error) : chosenFace()));
+}
 
 export function clear() {
   for (const { image } of photos) URL.revokeObjectURL(image.src);
@@ -39,6 +46,7 @@ export function clear() {
 
 /** @param {File[]} files */
 export function use(files, credit = "") {
+  if (files.length === 0) throw new Error("That folder holds no photo.");
   clear();
   clearProblem();
   if (files.length > MOST_PHOTOS) tell(`Showing the first ${MOST_PHOTOS} of ${files.length} photos.`);

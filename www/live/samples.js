@@ -28,7 +28,7 @@ async function trySamples({ enrol, show, credit }) {
   button.setAttribute("aria-busy", "true");
   try {
     const [people, shown] = await Promise.all([Promise.all(enrol.map(peopleIn)), fetchAll(show)]);
-    const named = people.flat().map((person, index) => ({ name: `Sample ${index + 1}`, ...person }));
+    const named = people.flat().map((person, index) => ({ name: `Person ${index + 1}`, ...person }));
     photos.use(shown, credit);
     await roster.enrol(...named);
     tell(`Enrolled ${counted(named.length, "sample person", "sample people")}. Pick another photo from the strip.`);

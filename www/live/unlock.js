@@ -93,12 +93,19 @@ async function withPhoto() {
 
 /** @param {() => void} resume Ends an attempt, and gives the stage back. */
 export function startUnlock(resume) {
+  /** @type {Promise<void> | undefined} */
+  let running;
+  const finish = () => {
+    running = undefined;
+    resume();
+  };
   /** @param {() => Promise<void>} run */
   const toggle = (run) => async (/** @type {Event} */ event) => {
     event.preventDefault();
     clearProblem();
-    if (isChecking()) resume();
-    else await run().finally(resume);
+    if (isChecking()) return resume();
+    running ??= run().finally(finish);
+    await running;
   };
   form.addEventListener("submit", toggle(withCamera));
   byId("spoof").addEventListener("click", toggle(withPhoto));

@@ -43,6 +43,7 @@ async function changeMethod() {
 export function startSettings() {
   method.append(...ALL_METHODS.map((value) => el("option", { value }, METHODS[value].label)));
   note.textContent = "Loading the models…";
+  roster.recognizer().catch(() => note.replaceChildren());
   method.addEventListener("change", changeMethod);
   roster.events.addEventListener("method", showMethod);
 }
