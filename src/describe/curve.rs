@@ -6,6 +6,13 @@ use serde::{Deserialize, Serialize};
 /// The most rates, and the most rows, that a curve may list.
 const MAX_ENTRIES: usize = 100;
 
+/// The rates and numbers of samples that calibration lists. The last number stands for any larger one.
+pub(crate) const RATES: [f64; 6] = [1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6];
+pub(crate) const SAMPLES: [usize; 5] = [1, 2, 3, 5, 1000];
+
+/// Thresholds as calibration prints them: a row for each of `SAMPLES`, a column for each of `RATES`.
+pub(crate) type Table = [[f32; RATES.len()]; SAMPLES.len()];
+
 /// A model's thresholds, as `npx ownface calibrate` measures them. Distances are `1 - cosine`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -74,6 +81,14 @@ impl Curve {
         Ok(Self { rates, rows })
     }
 
+    pub(crate) fn from_table(table: &Table) -> Result<Self> {
+        let row = |(samples, row): (usize, &[f32; RATES.len()])| CurveRow {
+            samples: samples as u32,
+            thresholds: row.into(),
+        };
+        Self::new(RATES.into(), SAMPLES.into_iter().zip(table).map(row).collect())
+    }
+
     /// The distance at or under which a probe matches the unit-length mean of `samples` descriptors.
     ///
     /// With no samples, or a rate that is not between 0 and 1, it is minus infinity: nobody matches.
@@ -93,8 +108,7 @@ impl Curve {
         (at(fewer) + (at(more) - at(fewer)) * (here - from) / (to - from)) as f32
     }
 
-    /// Straight lines on logarithmic axes; the last one runs on below the lowest rate. The tail of
-    /// distances on a sphere bends away from such a line, to the safe side.
+    /// Straight lines on logarithmic axes. The last one runs on below the lowest rate.
     fn along(&self, thresholds: &[f32], rate: f64) -> f64 {
         let end = self.rates.partition_point(|&listed| listed > rate).min(self.rates.len() - 1);
         let Some(start) = end.checked_sub(1) else { return thresholds[0].into() };

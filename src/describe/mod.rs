@@ -1,13 +1,15 @@
 //! Descriptors: pixels in, vectors out.
 
 mod anchors;
-mod curve;
+pub(crate) mod curve;
 mod describer;
 mod fisher_lbp;
 mod frontal;
 pub mod hog;
 pub mod lbp;
 mod lbph;
+#[cfg(test)]
+mod made_up;
 mod neural;
 
 pub use curve::{Curve, CurveRow};

@@ -84,6 +84,12 @@ impl Calibrator {
         Self::default()
     }
 
+    /// Refuses too few people, before any photo is read.
+    #[wasm_bindgen(js_name = checkPeople)]
+    pub fn check_people(people: usize) -> Result<()> {
+        Ok(evaluate::check_people(people)?)
+    }
+
     /// Measures one set: equally long descriptors one after another, and a label for each.
     pub fn add(&mut self, descriptors: Vec<f32>, labels: &[u32]) -> Result<()> {
         let length = descriptors.len().checked_div(labels.len()).unwrap_or(1).max(1);

@@ -45,7 +45,7 @@ impl Impostors {
         ensure!(
             people.len() >= MIN_PEOPLE && can_measure(&people, 2),
             BadSamples,
-            "{photos} different faces of {} people are too few to calibrate on. Bring {MIN_PEOPLE} or more people with ten photos each, or 25 with two; hundreds do much better.",
+            "{photos} different faces of {} people are too few to calibrate on. Each set needs {MIN_PEOPLE} people with ten photos each, or 25 with two; hundreds do much better.",
             people.len()
         );
 

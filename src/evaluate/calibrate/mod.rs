@@ -7,13 +7,13 @@ mod tests;
 
 pub use impostors::Impostors;
 
-use crate::describe::{Curve, CurveRow};
+use crate::describe::Curve;
+use crate::describe::curve::{RATES, SAMPLES};
 use crate::error::{Result, ensure};
 use serde::Serialize;
 
-/// The rates and numbers of samples that a curve lists. The last number stands for any larger one.
-const RATES: [f64; 6] = [1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6];
-const SAMPLES: [usize; 5] = [1, 2, 3, 5, 1000];
+/// Fewer people seldom include two who look alike.
+const MIN_PEOPLE: usize = 30;
 /// The rate at which each set is checked.
 const CHECKED_RATE: f64 = 1e-4;
 /// Each rate's threshold is at most this share of the one before.
@@ -62,9 +62,19 @@ pub struct LookAlike {
     pub distance: f32,
 }
 
+/// Refuses too few people in all sets together.
+pub fn check_people(people: usize) -> Result<()> {
+    ensure!(
+        people >= MIN_PEOPLE,
+        BadSamples,
+        "{people} people are too few to calibrate on: the thresholds would not hold for others. Bring at least {MIN_PEOPLE}, in one set or several."
+    );
+    Ok(())
+}
+
 /// Makes a curve that holds on the worst of `sets`, and also tries it on `checks`.
 pub fn calibrate(sets: &[Impostors], checks: &[Impostors]) -> Result<Calibration> {
-    ensure!(!sets.is_empty(), BadSamples, "Calibration needs at least one set of photos.");
+    check_people(sets.iter().map(|set| set.people).sum())?;
     let tables: Vec<_> = sets.iter().map(Impostors::thresholds).collect();
     let curve = tightest(&tables)?;
     let report = |(index, set): (usize, &Impostors)| {
@@ -89,15 +99,15 @@ pub fn calibrate(sets: &[Impostors], checks: &[Impostors]) -> Result<Calibration
 /// Thresholds fall with the rate, and never rise with the number of samples.
 fn tightest(tables: &[[[f64; RATES.len()]; SAMPLES.len()]]) -> Result<Curve> {
     let mut least = [1.0f64; RATES.len()];
-    let row = |(row, samples): (usize, usize)| {
+    let row = |row: usize| {
         for rate in 0..RATES.len() {
             let before = rate.checked_sub(1).map_or(1.0, |before| least[before] * LEAST_FALL);
             let asked = tables.iter().map(|table| table[row][rate]);
             least[rate] = asked.fold(least[rate].min(before), f64::min);
         }
-        CurveRow { samples: samples as u32, thresholds: least.map(three_digits).into() }
+        least.map(three_digits)
     };
-    Curve::new(RATES.into(), SAMPLES.into_iter().enumerate().map(row).collect())
+    Curve::from_table(&std::array::from_fn(row))
 }
 
 /// Rounds down, which is the safe way.

@@ -8,8 +8,6 @@ pub const GROUPS: usize = 20;
 const STEPS: usize = 8192;
 /// A rate is measured when at least this many pairs of photos fall under its threshold.
 const MIN_FALSE_MATCHES: f64 = 10.0;
-/// Standard errors of margin: one-sided 95% confidence.
-const MARGIN: f64 = 1.645;
 
 /// Distances between different people, for one number of enrolled samples.
 pub struct Tail {
@@ -43,40 +41,37 @@ impl Tail {
         f64::from(self.all[..=step_of(threshold)].iter().sum::<u32>()) / total(&self.all)
     }
 
-    /// One for each of `RATES`.
-    ///
-    /// Comparisons that share a person are far from independent, so the margin comes from a
-    /// jackknife over people. A set of few people gets a wide one.
+    /// One for each of `RATES`. A measured one is lowered by its standard error. Past those, each
+    /// power of ten takes off the same share as the last two did, although tails tend to flatten.
     pub fn thresholds(&self) -> [f64; RATES.len()] {
-        let without = |group: &Vec<u32>| {
-            self.estimate(
-                &self.all.iter().zip(group).map(|(all, own)| all - own).collect::<Vec<_>>(),
-            )
-        };
-        let repeats: Vec<_> = self.by_group.iter().map(without).collect();
-        let (estimate, count) = (self.estimate(&self.all), repeats.len() as f64);
-        let mut thresholds = std::array::from_fn(|i| {
-            let mean = repeats.iter().map(|repeat| repeat[i]).sum::<f64>() / count;
-            let spread: f64 = repeats.iter().map(|repeat| (repeat[i] - mean).powi(2)).sum();
-            (estimate[i] - MARGIN * (spread * (count - 1.0) / count).sqrt()).exp()
-        });
-        // The first rate past the measured ones still has a few false matches to go by.
-        let first = self.measured();
-        if let Some(&rate) = RATES.get(first) {
-            let excess = (thresholds[first] / quantile(&self.all, rate)).max(1.0);
-            thresholds[first..].iter_mut().for_each(|threshold| *threshold /= excess);
+        let found = |index: usize| quantile(&self.all, RATES[index]);
+        let last = self.measured() - 1;
+        let span = last.min(2);
+        let fall = (found(last) / found(last - span)).powf(1.0 / span as f64);
+        let mut thresholds = [0.0; RATES.len()];
+        for (index, rate) in RATES.into_iter().enumerate() {
+            thresholds[index] = match index.saturating_sub(last) {
+                0 => found(index) / self.error_factor(rate),
+                // The first rate past the measured ones still has a few false matches to go by.
+                1 => (thresholds[last] * fall).min(found(index)),
+                _ => thresholds[index - 1] * fall,
+            };
         }
         thresholds
     }
 
-    /// Logarithms of thresholds. Past the measured rates, each power of ten takes off as much as
-    /// the last measured ones did, although real tails fall ever faster.
-    fn estimate(&self, counts: &[u32]) -> [f64; RATES.len()] {
-        let at = |index: usize| quantile(counts, RATES[index]).ln();
-        let last = self.measured() - 1;
-        let span = last.min(2);
-        let slope = (at(last) - at(last - span)) / span as f64;
-        std::array::from_fn(|i| at(i.min(last)) + slope * i.saturating_sub(last) as f64)
+    /// The standard error of a threshold, as a factor. Comparisons that share a person are far from
+    /// independent, so it comes from a jackknife over people, and is wide when they are few.
+    fn error_factor(&self, rate: f64) -> f64 {
+        let without = |group: &Vec<u32>| {
+            let rest: Vec<u32> = self.all.iter().zip(group).map(|(all, own)| all - own).collect();
+            quantile(&rest, rate).ln()
+        };
+        let repeats: Vec<f64> = self.by_group.iter().map(without).collect();
+        let count = repeats.len() as f64;
+        let mean = repeats.iter().sum::<f64>() / count;
+        let spread: f64 = repeats.iter().map(|repeat| (repeat - mean).powi(2)).sum();
+        (spread * (count - 1.0) / count).sqrt().exp()
     }
 }
 

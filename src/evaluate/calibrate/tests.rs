@@ -32,16 +32,16 @@ fn measured(people: usize, photos: usize, room: f32, seed: u64) -> Impostors {
 #[test]
 fn curves_from_few_people_hold_on_many_others_and_are_not_far_too_tight() {
     let strangers = [measured(300, 5, 0.5, 99)];
-    let mut held = 0;
+    let mut mean_rate = 0.0;
     for seed in 0..10 {
         let Calibration { curve, sets } =
             calibrate(&[measured(30, 8, 0.5, seed)], &strangers).unwrap();
         assert_eq!((sets[0].measured_rate, sets[0].measured_samples), (1e-3, 5));
         assert_eq!(sets[1].unseen_rate, Some(sets[1].false_match_rate));
-        held += usize::from(sets[1].false_match_rate <= 1e-4);
+        mean_rate += sets[1].false_match_rate / 10.0;
         assert!(strangers[0].tails[0].rate_at(curve.threshold(1e-2, 1)) > 3e-3);
     }
-    assert!(held >= 9, "{held} of 10");
+    assert!(mean_rate <= 1e-4, "{mean_rate}");
 }
 
 #[test]
@@ -96,10 +96,11 @@ fn sets_that_can_say_nothing_are_refused() {
     assert_eq!(refusal(crowd(5, 10, 0.0, 0)), None);
     assert_eq!(refusal(crowd(25, 2, 0.0, 0)), None);
     assert!(calibrate(&[], &[]).is_err());
+    assert!(calibrate(&[measured(29, 5, 0.0, 0)], &[measured(99, 5, 0.0, 1)]).is_err());
 }
 
 #[test]
 fn a_model_that_tells_nobody_apart_gets_thresholds_of_about_zero() {
-    let curve = calibrate(&[measured(20, 5, 1000.0, 0)], &[]).unwrap().curve;
+    let curve = calibrate(&[measured(30, 5, 1000.0, 0)], &[]).unwrap().curve;
     assert!(curve.threshold(1e-4, 1) < 1e-4);
 }

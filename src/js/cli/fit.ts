@@ -26,14 +26,17 @@ export function addFit(program: Command): void {
     .option("--check <sets...>", "yet other people, on whom the thresholds are only tried")
     .option("--seed <number>", "the same photos and seed give the same weights", wholeNumber, 0)
     .action(async (source: string, flags: Flags) => {
-      const { calibrate, fit, loadTuning, printCalibration, readSet, readSets } = await import("./tuning.js");
+      const { calibrate, checkPeople, fit, loadTuning, printCalibration, readSet, readSets } = await import(
+        "./tuning.js"
+      );
       // A fit takes minutes, so what can be found wrong beforehand is.
       await onFile("write", flags.output, () => accessSync(dirname(flags.output), constants.W_OK));
       const whole = await readSet(source);
       const [training, ...sets] = flags.calibrate ? [whole, ...(await readSets(flags.calibrate))] : holdOut(whole);
       const checks = await readSets(flags.check ?? []);
-
       const wasm = await loadTuning();
+      await checkPeople(wasm, sets);
+
       const { weights, faces } = await fit(wasm, training, flags.seed);
       const calibration = await calibrate(wasm, { model: { preset: "fisher-lbp", source: weights } }, sets, checks);
       await writeAtomically(flags.output, wasm.withCurve(weights, calibration.curve));

@@ -45,6 +45,12 @@ export async function readSet(name: string): Promise<PhotoSet> {
 
 export const readSets = (names: string[]): Promise<PhotoSet[]> => Promise.all(names.map(readSet));
 
+/** Refuses sets with too few people to calibrate on, before any photo is read. */
+export const checkPeople = (wasm: Tuning, sets: PhotoSet[]): Promise<void> =>
+  naming(sets.map(({ name }) => name).join(", "), () =>
+    wasm.Calibrator.checkPeople(sets.flatMap(({ samples }) => [...new Set(samples.map(({ label }) => label))]).length),
+  );
+
 /** A weights file with no curve yet, and the number of faces behind it. */
 export async function fit(wasm: Tuning, set: PhotoSet, seed: number): Promise<{ weights: Uint8Array; faces: number }> {
   const files = locateFiles(undefined);
@@ -65,6 +71,7 @@ export async function calibrate(
   sets: PhotoSet[],
   checks: PhotoSet[],
 ): Promise<NamedCalibration> {
+  await checkPeople(wasm, sets);
   const faces = await createRecognizer({ ...options, minFace: MIN_FACE });
   const calibrator = new wasm.Calibrator();
   const measured: PhotoSet[] = [];
