@@ -86,6 +86,7 @@ test("mistakes in the call are named before any trial runs", async () => {
   for (const [options, message] of [
     [{ fold: 3 }, /no option `fold`/],
     [{ folds: -1 }, /`folds`/],
+    [{ methods: [{ name: "mine", descriptors: Array(6).fill([7n]) }] }, /finite numbers/],
     [{ methods: [] }, /`methods`/],
     [{ methods: ["lbph", "eigen"] }, /^eigen: .*eigenfaces/],
     [{ methods: [{ method: "lbph", classifier: { kind: "svm", c: 0 } }] }, /classifier\.c/],
@@ -108,6 +109,13 @@ for (const classifier of ["svm", { kind: "svm", kernel: "rbf" }, "forest", { k: 
     }
   });
 }
+
+test("a model refuses arguments of the wrong kind", async () => {
+  const model = await train("eigenfaces", patterns(2, 2));
+  for (const call of [model.add([], null), model.add([], { onProgress: 7 }), model.reconstruct([7n])]) {
+    await assert.rejects(call, { code: "bad-option" });
+  }
+});
 
 test("decode gives a file's pixels, halved on request", async () => {
   const image = pattern(1, 1);

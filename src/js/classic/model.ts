@@ -1,6 +1,6 @@
 import type { Wasm } from "../generated/classic.js";
 import { capture, type ImageInput, type RawImage } from "../input/index.js";
-import { expect, type RunOptions } from "../run-options.js";
+import { expect, type RunOptions, splitOptions } from "../run-options.js";
 import type { ClassicChannel } from "./connect.js";
 import type { Basis } from "./engine.js";
 import { captureSamples, type Sample } from "./samples.js";
@@ -49,7 +49,7 @@ export class Model {
   /** Eigenfaces: the grey face that `features` stand for. The first few of them give a rougher one. */
   async reconstruct(features: ArrayLike<number>): Promise<RawImage> {
     expect(
-      Array.isArray(features) || features instanceof Float32Array,
+      (Array.isArray(features) && features.every(Number.isFinite)) || features instanceof Float32Array,
       "The features",
       features,
       "what `features` returned",
@@ -69,7 +69,8 @@ export class Model {
   }
 
   /** Adds samples, all or none. Eigenfaces and Fisherfaces project them without refitting. */
-  async add(samples: Iterable<Sample>, { onProgress }: Pick<RunOptions, "onProgress"> = {}): Promise<void> {
+  async add(samples: Iterable<Sample>, options: Pick<RunOptions, "onProgress"> = {}): Promise<void> {
+    const [{ onProgress }] = splitOptions(options);
     const args = captureSamples(samples).then((held) => [this.#id, held] as const);
     this.#info = await this.#channel.call("add", args, onProgress);
   }

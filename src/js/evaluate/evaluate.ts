@@ -57,6 +57,8 @@ function holdDescriptors({ name, descriptors, msPerImage = 0 }: DescriptorConten
       descriptor.length,
       `${length}, like the first`,
     );
+    const isNumbers = Array.prototype.every.call(descriptor, Number.isFinite);
+    expect(isNumbers, `Descriptor ${index}`, descriptor, "finite numbers");
     values.set(descriptor, index * length);
   }
   movable(values.buffer);
