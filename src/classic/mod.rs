@@ -23,13 +23,15 @@ mod recipe;
 mod samples;
 mod saved;
 mod subspace;
+mod training;
 
 pub use extractor::Extractor;
-pub use model::{FeatureSource, Match, Model};
+pub use model::{Match, Model};
 pub use options::{Features, Method, Options, Preset};
 pub use recipe::{Extraction, LbpSettings, Levels, Recipe, Reduction};
 pub use samples::{MAX_SAMPLES, Samples};
 pub use subspace::Subspace;
+pub use training::FeatureSource;
 
 #[cfg(test)]
 mod tests;

@@ -86,7 +86,7 @@ pub struct Reduction {
 }
 
 /// "No limit", as a number that a saved model can carry to a 32-bit machine.
-const ALL: usize = u32::MAX as usize;
+const ALL: usize = i32::MAX as usize;
 
 impl Recipe {
     /// Fills in the defaults for training images of the usual size `shape`.

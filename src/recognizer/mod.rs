@@ -142,7 +142,7 @@ impl Recognizer {
     /// The rules for deciding, at the query's false match rate or else the recognizer's.
     pub fn policy(&self, query: &Query) -> Result<Policy<'_>> {
         let thresholds = self.thresholds.as_ref().ok_or_else(|| {
-            let message = "This model has no thresholds, so nothing can be decided. Pass its `curve` from `npx ownface calibrate`, or a `threshold`.";
+            let message = "This model has no thresholds, so nothing can be decided. Pass its `curve` from `npx ownface calibrate`, or a `threshold`. The curve of a preset serves only its own network and settings.";
             Error::BadOption(message.into())
         })?;
         Ok(Policy { thresholds, false_match_rate: self.options.false_match_rate_for(query)? })
