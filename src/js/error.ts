@@ -51,7 +51,7 @@ export async function naming<T>(subject: string, work: () => T | Promise<T>): Pr
   try {
     return await work();
   } catch (error) {
-    const { code, message } = toOwnfaceError(error);
-    throw new OwnfaceError(code, `${subject}: ${message}`);
+    const { code, message, cause } = toOwnfaceError(error);
+    throw new OwnfaceError(code, `${subject}: ${message}`, cause === undefined ? undefined : { cause });
   }
 }

@@ -1,4 +1,4 @@
-import { OwnfaceError, toOwnfaceError } from "../error.js";
+import { describeError, OwnfaceError, toOwnfaceError } from "../error.js";
 import type { OnProgress, Progress } from "../progress.js";
 import { inWorker } from "./in-worker.js";
 import type { EngineClass } from "./serve.js";
@@ -15,6 +15,16 @@ export interface EngineSource<Engine> {
 
 /** Whether work belongs in a worker unless the caller says otherwise: on a page's main thread. */
 export const prefersWorker = (): boolean => typeof document !== "undefined" && typeof Worker !== "undefined";
+
+/** What the caller's own objects throw while they are read never reached the engine, so it is no crash. */
+function blameArguments(thrown: unknown): never {
+  const error = toOwnfaceError(thrown);
+  if (error.code !== "crashed") throw error;
+  const { cause } = error;
+  throw new OwnfaceError("bad-option", `An argument cannot be read (${describeError(cause)}). Pass plain data.`, {
+    cause,
+  });
+}
 
 /** Runs an engine's methods in the order in which they were called, one at a time. */
 export class Channel<Engine extends { close(): void }> {
@@ -45,7 +55,7 @@ export class Channel<Engine extends { close(): void }> {
     if (args instanceof Promise) args.catch(() => {});
     const send = async () => {
       if (this.#closed) throw this.#closed;
-      const request = { method, args: await args };
+      const request = { method, args: await Promise.resolve(args).catch(blameArguments) };
       const transport = await this.#transport;
       if (this.#closed) throw this.#closed;
       return transport?.send(request);
