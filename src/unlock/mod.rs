@@ -1,7 +1,7 @@
 //! A check over several frames: the right person, doing what is asked, with a head that has depth.
 //!
 //! Face Mesh was trained on heads, so it reports a turning head for a tilted photo too. Its
-//! landmarks therefore only say when to look; the pixels decide, in [`comparison`].
+//! landmarks therefore only say when to look; the pixels decide, in `comparison`.
 
 #[cfg(test)]
 mod actor;
