@@ -1,6 +1,6 @@
 // The methods that can be compared, in the form that `evaluate` takes.
 import { createRecognizer } from "ownface";
-import { CLOSE_UP } from "../live/guide.js";
+import { CLOSE_UP } from "../people/methods.js";
 import { optionsFor } from "../people/neural-model.js";
 import { mainFace } from "./sets.js";
 

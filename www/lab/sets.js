@@ -2,7 +2,7 @@
 import { createRecognizer } from "ownface";
 import { decode } from "ownface/classic";
 import { labelFiles } from "ownface/report";
-import { CLOSE_UP } from "../live/guide.js";
+import { CLOSE_UP } from "../people/methods.js";
 import { counted } from "../ui/dom.js";
 import { hasCode, messageOf } from "../ui/notices.js";
 import { fetchFile } from "../ui/offers.js";

@@ -1,9 +1,11 @@
 // The enrolment form. It takes its samples from the photo on the stage, or else from the camera.
+
+import { CLOSE_UP } from "../people/methods.js";
 import * as roster from "../people/roster.js";
 import { byId, counted } from "../ui/dom.js";
 import { clearProblem, hasCode, tell, warn } from "../ui/notices.js";
 import * as camera from "./camera.js";
-import { CLOSE_UP, takeStills } from "./guide.js";
+import { takeStills } from "./guide.js";
 import * as photos from "./photos.js";
 import { clearFaces } from "./results.js";
 import * as stage from "./stage.js";

@@ -1,13 +1,11 @@
 // Guided enrolment: takes a few good, varied frames by itself, and says what to change.
+import { CLOSE_UP } from "../people/methods.js";
 import { recognizer } from "../people/roster.js";
 import { frames } from "./camera.js";
 import { drawBoxes, showPrompt } from "./stage.js";
 
 /** @import { Detection } from "ownface" */
 /** @typedef {Detection["pose"]} Pose */
-
-/** A still is searched as a photo unless told otherwise, which would fetch the detector for small faces. */
-export const CLOSE_UP = { minFace: 0.15 };
 
 /** Someone who cannot move as asked is taken as they are after this long. */
 const PATIENCE_MS = 2500;

@@ -1,11 +1,11 @@
 // Photos that were chosen, dropped or pasted: a strip of them, and the faces in the one on the stage.
 import { decode } from "ownface/classic";
+import { CLOSE_UP } from "../people/methods.js";
 import { recognizer } from "../people/roster.js";
 import { falseMatchRate } from "../people/settings.js";
 import { byId, el } from "../ui/dom.js";
 import { clearProblem, hasCode, messageOf, tell } from "../ui/notices.js";
 import { canvasOf } from "../ui/pictures.js";
-import { CLOSE_UP } from "./guide.js";
 import { clearFaces, listFaces, outline } from "./results.js";
 import * as stage from "./stage.js";
 

@@ -39,3 +39,6 @@ export const METHODS = {
 export const ALL_METHODS = /** @type {Method[]} */ (Object.keys(METHODS));
 
 export const ALL_STORES = [...new Set(ALL_METHODS.map((method) => METHODS[method].store))];
+
+/** Looks only for large faces, as in a video. That is quicker, and never fetches the detector for small ones. */
+export const CLOSE_UP = { minFace: 0.15 };

@@ -1,0 +1,208 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { createRecognizer } from "ownface";
+import { decode } from "ownface/classic";
+import { needsData, shared } from "../support/data.mjs";
+import { GROUP_PHOTO, openDemo, photosOf } from "../support/demo.mjs";
+import { overlap } from "../support/transform.mjs";
+
+test("a visit with a camera", needsData, async (t) => {
+  const [ada, stranger] = [photosOf("p01"), photosOf("p02")];
+  const demo = await openDemo(t, { film: [ada[0]] });
+  const { page, camera, press, see, names } = demo;
+  const restartWith = async (images, options) => {
+    if (await page.getByRole("button", { name: "Stop camera" }).isVisible()) await press("Stop camera");
+    await camera.film(images, options);
+    await press("Start camera");
+  };
+
+  await t.test("guided enrolment says what to change, and can be cancelled", async () => {
+    await restartWith([ada[0]], { gain: 0.18 });
+    await page.locator("#name").fill("Ada");
+    await press("Enrol");
+    await see("#prompt", "more light");
+    await press("Cancel");
+    await see("#faces", "Nobody is enrolled yet");
+    assert.deepEqual(await names(), []);
+  });
+
+  await t.test("it takes its own frames, and the person is then named", async () => {
+    await restartWith([ada[0], ada[1], ada[3]]);
+    await demo.enrol("Ada");
+    await see("#people li", /Ada[1-5] samples?/);
+    await restartWith([ada[4]]);
+    await see(".box.known", "Ada");
+    await see("#faces .known", /Distance 0\.\d\d, within the threshold of 0\.\d\d/);
+    await see("#timing", /\d ms a frame/);
+    await see("#faces-spoken", "In view: Ada.");
+    await demo.checkAccess();
+  });
+
+  await t.test("a stranger gets no name", async () => {
+    await restartWith([stranger[0]]);
+    await see("#faces .stranger", "over the threshold");
+    assert.equal(await page.locator(".known").count(), 0);
+  });
+
+  await t.test("in the mirrored preview, the box is on the face and its label is not mirrored", async () => {
+    await restartWith([ada[4]], { shift: -130, framesEach: 1 });
+    await see(".box.known", "Ada");
+    const [picture, box] = await Promise.all(["#picture", ".box"].map((part) => page.locator(part).boundingBox()));
+    const faces = await createRecognizer();
+    const [seen] = await faces.detect(await page.locator("#picture").screenshot());
+    await faces.dispose();
+    assert.ok(seen.box.x + seen.box.width / 2 > picture.width / 2, "a face on the frame's left shows on the right");
+    assert.ok(overlap(seen.box, { ...box, x: box.x - picture.x, y: box.y - picture.y }) > 0.7);
+    const flips = await page.locator(".box bdi").evaluate((label) => {
+      const chain = (element) => (element ? [element, ...chain(element.parentElement)] : []);
+      return chain(label).filter((element) => new DOMMatrix(getComputedStyle(element).transform).a < 0).length;
+    });
+    assert.equal(flips, 0);
+  });
+
+  await t.test("unlock asks only for the ticked prompt, and points to the user's own left", async () => {
+    await demo.go("Unlock");
+    for (const name of ["Turn right", "Blink", "Open the mouth"]) await page.getByLabel(name).uncheck();
+    await restartWith([ada[0]]);
+    await see("button", "Stop camera");
+    await press("Unlock");
+    await see("#prompt", "to your left");
+    const arrow = await page.locator("#prompt-text").evaluate((text) => getComputedStyle(text, "::before").content);
+    assert.match(arrow, /←/);
+    await press("Cancel");
+    await see("#lock-state", /^Locked$/);
+  });
+
+  await t.test("a stranger does not unlock", async () => {
+    await restartWith([stranger[0]]);
+    await see("button", "Stop camera");
+    await press("Unlock");
+    await see("#lock", "Still locked");
+    await demo.checkAccess();
+  });
+
+  await t.test("the camera is off in the lab", async () => {
+    const track = await page.evaluateHandle(() => document.querySelector("video").srcObject.getTracks()[0]);
+    await demo.go("Lab");
+    await see("h1:visible", "lab");
+    assert.equal(await track.evaluate(({ readyState }) => readyState), "ended");
+    await demo.go("Recognise");
+  });
+
+  await t.test("after a reload the person is still known, and with no network", async () => {
+    await see("#offline", "Ready to work offline");
+    demo.server.close();
+    await page.reload();
+    await restartWith([ada[4]]);
+    await see(".box.known", "Ada");
+  });
+
+  await t.test("nothing left the page, and the detector for group photos was never fetched", () => {
+    const sent = demo.requests.filter((request) => !request.url().startsWith("blob:"));
+    assert.ok(sent.some((request) => request.url().endsWith("blazeface-short.tflite")));
+    for (const request of sent) {
+      assert.ok(request.url().startsWith(demo.url), request.url());
+      assert.doesNotMatch(request.url(), /blazeface-full|\?/);
+      assert.deepEqual([request.method(), request.postData()], ["GET", null]);
+    }
+    assert.deepEqual(demo.faults, []);
+  });
+
+  await t.test("offline without that detector, a photo's large faces are still named", async () => {
+    await demo.choose("Choose photos", ada[4]);
+    await see("#news", "Only large faces");
+    await see(".box.known", "Ada");
+  });
+});
+
+test("a turn to the user's own left unlocks, under a mirrored preview", needsData, async (t) => {
+  // In the second take the nose points to the right of the frame.
+  const takes = [1, 2].map((take) => shared(`data/orl/s1/${take}.pgm`));
+  const demo = await openDemo(t);
+  const { page, press, see } = demo;
+  await demo.choose("Choose photos", takes);
+  await page.getByLabel("All these photos").check();
+  await demo.enrol("Ada");
+  await demo.go("Unlock");
+  for (const name of ["Turn right", "Blink", "Open the mouth"]) await page.getByLabel(name).uncheck();
+
+  // A film cannot follow prompts, so this camera is a canvas that turns for as long as it is asked to.
+  const pictures = await Promise.all(takes.map((take) => decode(take)));
+  await page.evaluate(
+    async (pictures) => {
+      const [resting, turned] = await Promise.all(
+        pictures.map(({ levels, width }) => {
+          const rgba = Uint8ClampedArray.from(levels.flatMap((level) => [level, level, level, 255]));
+          return createImageBitmap(new ImageData(rgba, width));
+        }),
+      );
+      const canvas = Object.assign(document.createElement("canvas"), { width: 320, height: 240 });
+      const context = canvas.getContext("2d");
+      setInterval(() => {
+        const isAsked = document.querySelector("#prompt").textContent.includes("your left");
+        context.fillRect(0, 0, 320, 240);
+        context.drawImage(isAsked ? turned : resting, 68, 8, 184, 224);
+      }, 50);
+      navigator.mediaDevices.getUserMedia = async () => canvas.captureStream();
+    },
+    pictures.map(({ data, width }) => ({ levels: [...data], width })),
+  );
+  await press("Unlock");
+  await see("#lock-state", /^(Unlocked|Still locked)$/);
+  assert.equal(await page.locator("#lock-detail").textContent(), "Welcome, Ada.");
+  assert.equal(await page.locator("#stage.mirrored").count(), 1);
+});
+
+async function failsAndPhotosWork({ page, press, see, choose, enrol }, message) {
+  await press("Start camera");
+  await see("#problem", message);
+  await choose("Choose photos", GROUP_PHOTO);
+  await see("#faces li", "Stranger");
+  await enrol("Ada");
+  await see(".box.known", "Ada");
+  assert.equal(await page.locator("#camera").textContent(), "Start camera");
+}
+
+test("without a camera, the page says why and photos still work", async (t) => {
+  await t.test("refused", async (t) => {
+    const demo = await openDemo(t, { args: ["--use-fake-device-for-media-stream", "--deny-permission-prompts"] });
+    await failsAndPhotosWork(demo, "was refused");
+  });
+
+  const demo = await openDemo(t, {
+    args: ["--use-fake-device-for-media-stream=device-count=0"],
+    context: { permissions: ["camera"] },
+  });
+  const eraseEverything = async () => {
+    await demo.press("Erase everything");
+    await demo.press("Erase");
+    await demo.see("#news", "erased");
+  };
+
+  await t.test("missing", () => failsAndPhotosWork(demo, "No such camera"));
+
+  await t.test("busy", async () => {
+    await eraseEverything();
+    // Chromium's fake camera cannot be held by another program.
+    await demo.page.evaluate(() => {
+      navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("In use", "NotReadableError"));
+    });
+    await failsAndPhotosWork(demo, "Close other apps");
+  });
+
+  await t.test("an insecure page, which cannot store people either", async () => {
+    // Loopback counts as secure, so the browser is handed the files under another name.
+    await demo.context.route("http://insecure.test/**", (route) => {
+      const path = new URL(route.request().url()).pathname.replace(/\/$/, "/index.html");
+      const contentType = { html: "text/html", js: "text/javascript", css: "text/css" }[path.split(".").at(-1)];
+      return route.fulfill({ contentType, body: readFileSync(join(demo.site, path)) });
+    });
+    await demo.page.goto("http://insecure.test/");
+    await failsAndPhotosWork(demo, "needs a secure page");
+    await demo.see("#keeping", "only until you leave");
+    await demo.useMethod("lbph");
+    await demo.see("#people li", "Ada1 sample");
+  });
+});

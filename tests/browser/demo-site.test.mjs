@@ -1,0 +1,141 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { firefoxPath } from "../../scripts/lib/browser.mjs";
+import { serve } from "../../scripts/lib/server.mjs";
+import { at } from "../../scripts/lib/shell.mjs";
+import { writeSite } from "../../scripts/lib/site.mjs";
+import { GROUP_PHOTO, hostDemo, openDemo, PATIENCE_MS } from "../support/demo.mjs";
+
+test("the site on a plain static host", async (t) => {
+  const demo = await openDemo(t);
+  const { page, see } = demo;
+  const host = await serve({ "/a/b/": demo.site, "/other/": (_request, response) => response.end() });
+  t.after(host.close);
+  const url = `${host.url}a/b/`;
+  await page.goto(url);
+
+  await t.test("holds no photo and no neural model, and offers none", async () => {
+    assert.deepEqual(
+      readdirSync(demo.site, { recursive: true }).filter((path) => /\.(jpe?g|png|pgm|onnx)$/.test(path)),
+      [],
+    );
+    await see("#offline", "Ready to work offline");
+    assert.equal(await page.locator("#samples").isVisible(), false);
+  });
+
+  await t.test("works from a subpath", async () => {
+    await demo.choose("Choose photos", GROUP_PHOTO);
+    await see("#faces li", "3 · Stranger");
+    assert.deepEqual(demo.faults, []);
+  });
+
+  await t.test("its policy stops inline script and any other origin, with no help from headers", async () => {
+    const stopped = await page.evaluate(async (elsewhere) => {
+      const directives = new Set();
+      const all = new Promise((resolve) => {
+        addEventListener(
+          "securitypolicyviolation",
+          (event) => directives.add(event.effectiveDirective).size === 3 && resolve(),
+        );
+      });
+      document.head.append(Object.assign(document.createElement("script"), { text: "document.title = 'ran'" }));
+      new Image().src = elsewhere;
+      await fetch(elsewhere).catch(() => {});
+      await all;
+      return [...directives].sort();
+    }, demo.url);
+    assert.deepEqual(stopped, ["connect-src", "img-src", "script-src-elem"]);
+  });
+
+  await t.test("the first load after an update is the new build, and an open tab is told", async () => {
+    const source = readFileSync(at("www/index.html"), "utf8");
+    await writeSite(demo.site, source.replace("Recognise faces", "Second edition"));
+    const second = await demo.context.newPage();
+    await second.goto(url);
+    assert.equal(await second.locator("h1:visible").textContent(), "Second edition");
+    await see("#problem", "has been updated");
+    await second.close();
+  });
+
+  await t.test("offline it is the new build too, and the old one is gone", async () => {
+    host.close();
+    await demo.press("Reload");
+    await see("h1", "Second edition");
+    await see("#no-people", "Nobody is enrolled");
+    assert.equal(
+      (await page.evaluate(() => caches.keys())).filter((name) => name.startsWith("ownface-site")).length,
+      1,
+    );
+  });
+});
+
+test("the server steps past a busy port, but never from the one that PORT names", async (t) => {
+  const start = (PORT) => {
+    const child = spawn(process.execPath, [at("scripts/start.mjs")], { env: { ...process.env, PORT } });
+    t.after(() => child.kill());
+    return child;
+  };
+  const urlOf = async (child) => new URL(/http\S+/.exec(await once(child.stdout, "data"))[0]);
+  const [first, second] = [await urlOf(start("")), await urlOf(start(""))];
+  assert.ok(Number(second.port) > Number(first.port));
+  assert.match((await fetch(second)).headers.get("content-security-policy"), /^default-src 'none'/);
+  assert.equal((await fetch(new URL("local/orl/README.txt", second))).status, 404);
+
+  for (const [port, message] of [
+    [first.port, /is in use/],
+    ["eighty", /Set it to a number/],
+  ]) {
+    const child = start(port);
+    const [[text], [code]] = await Promise.all([once(child.stderr, "data"), once(child, "exit")]);
+    assert.match(String(text), message);
+    assert.equal(code, 1);
+  }
+});
+
+test("Firefox enrols and names a face, reads the camera and runs the lab", async (t) => {
+  const executablePath = firefoxPath();
+  if (!executablePath && !process.env.CI) return t.skip("needs Firefox (FIREFOX_PATH)");
+  assert.ok(executablePath, "Firefox is not installed. Install it, or set FIREFOX_PATH.");
+  const { url } = await hostDemo(t);
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    timeout: PATIENCE_MS,
+    extraPrefsFirefox: { "media.navigator.streams.fake": true, "media.navigator.permission.disabled": true },
+  });
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  // The page's policy forbids the eval that Puppeteer's own waiting uses.
+  const see = (selector, text) =>
+    page.evaluate(
+      async (selector, text) => {
+        while (!document.querySelector(selector)?.textContent.includes(text)) {
+          const problem = document.querySelector("#problem").textContent;
+          if (problem) throw new Error(problem);
+          await new Promise((resolve) => setTimeout(resolve, 100));
+        }
+      },
+      selector,
+      text,
+    );
+  const press = (selector) => page.evaluate((selector) => document.querySelector(selector).click(), selector);
+
+  await page.goto(url);
+  await (await page.$("#photo-files")).uploadFile(GROUP_PHOTO);
+  await see("#faces", "3 · Stranger");
+  await page.type("#name", "Ada\n");
+  await see("#news", "Enrolled Ada");
+  await see(".box.known", "Ada");
+  await page.reload();
+  await see("#people", "Ada");
+  await press("#camera");
+  await see("#timing", "ms a frame");
+  await press('[href="#lab"]');
+  await press("#drawn-set");
+  await see("#compare-summary", "200 images of 20 people");
+});
