@@ -4,7 +4,8 @@ use super::Photos;
 use super::features::{Features, block_lengths};
 use super::layer::Layer;
 use super::nuisance::NUISANCES;
-use super::weights::{MAX_LENGTH, Weights, reduce};
+use super::weights::{Block, MAX_LENGTH, Weights, reduce};
+use crate::describe::frontal::Aligned;
 use crate::error::{Result, ensure};
 use crate::math::{Keep, Lda, Matrix, Pca, vector};
 use crate::{OnProgress, Progress, quiet};
@@ -13,8 +14,10 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus as Random, seq::SliceRandom};
 /// A descriptor has one value fewer than there are people, and a short one tells few apart.
 const MIN_PEOPLE: usize = 20;
 /// Principal components of all blocks together, and the most of any one.
-const COMPONENTS: usize = 2304;
+const COMPONENTS: usize = 2400;
 const MAX_BLOCK_COMPONENTS: usize = 48;
+/// A small set cannot tell what more components are worth.
+const COMPONENTS_PER_PHOTO: usize = 4;
 /// The most photos that PCA sees, and that are spoilt in each way.
 const PCA_PHOTOS: usize = 5000;
 const SPOILT_PHOTOS: usize = 2000;
@@ -22,10 +25,11 @@ const SPOILT_PHOTOS: usize = 2000;
 const EMPHASIS: f32 = 1.5;
 /// What a nuisance does to every face alike is what makes strangers match, so it counts this much.
 const COMMON_EFFECT: f32 = 10.0;
+/// Times the mean variance within a person, added to the scatter's diagonal.
 const SHRINKAGE: f32 = 0.6;
-/// Discriminants with a ratio beyond this tell kinds of people apart, such as young from old, and
-/// are damped: at full weight, strangers of one kind would be the false matches.
-const BROAD_RATIO: f32 = 10.0;
+/// Discriminants with a ratio beyond this tell broad kinds of people apart, and are damped: at
+/// full weight, strangers of one kind would be the false matches.
+const BROAD_RATIO: f32 = 7.0;
 
 pub fn fit(
     photos: &Photos,
@@ -41,30 +45,59 @@ pub fn fit(
         labels.len()
     );
     let mut random = Random::seed_from_u64(seed);
-    let mut order: Vec<usize> = (0..labels.len()).collect();
-    order.shuffle(&mut random);
+    let (blocks, gains) = fit_blocks(photos, features, &mut random, progress)?;
+    let with_gains =
+        |row: &mut [f32]| row.iter_mut().zip(&gains).for_each(|(value, gain)| *value *= gain);
+    let components = |face: &Aligned| reduce(&blocks, &features.of(face));
 
-    let blocks = fit_blocks(photos, features, &order, progress)?;
-    let width = blocks.iter().map(Layer::outputs).sum();
-    let mut rows = Matrix::zeros(0, width);
+    let mut rows = Matrix::zeros(0, gains.len());
     for done in 0..labels.len() {
         progress(Progress { stage: "components", done, total: labels.len() })?;
-        rows.push(&reduce(&blocks, &features.of(&photos.face(done))));
+        rows.push(&components(&photos.face(done)));
     }
-    let mean = rows.center();
+    add_nuisances(&mut rows, photos, components, &mut random, progress)?;
+    let mut real = Matrix::new(gains.len(), rows.values()[..labels.len() * gains.len()].into());
+    let mean = real.center();
+    rows.iter_mut().zip(real.iter()).for_each(|(row, centred)| row.copy_from_slice(centred));
+    rows.iter_mut().for_each(with_gains);
 
-    // A class of changes, each as often added as taken away, has a mean of about zero. So it adds
-    // to the scatter within classes and not to that between them.
-    let (spoilt, freedom) = (labels.len().min(SPOILT_PHOTOS), (labels.len() - people) as f32);
+    progress(Progress { stage: "discriminants", done: 0, total: 1 })?;
+    // Shrinkage goes by the variance of the real photos, which the nuisances must not inflate.
+    let (real, changes) = rows.values().split_at(real.values().len());
+    let (_, within) = energies(real, gains.len(), labels);
+    let shrinkage = SHRINKAGE * within / (within + vector::dot(changes, changes));
+    let mut classes = labels.to_vec();
+    classes.resize(rows.rows(), people as u32);
+    let Lda { mut axes, ratios } =
+        Lda::fit(&rows, &classes, shrinkage, MAX_LENGTH.min(people - 1))?;
+    // The weight that a probabilistic LDA gives to a product of two values is r / (1 + 2r).
+    axes.scale_rows(ratios.iter().map(|r| (r / (1.0 + 2.0 * r) / (1.0 + r / BROAD_RATIO)).sqrt()));
+    axes.iter_mut().for_each(with_gains);
+    Ok(Weights { blocks, mean, discriminants: Layer::new(&axes) })
+}
+
+/// To the photos' `rows`, appends the changes that spoiling makes to them.
+///
+/// Each is as often added as taken away. As one more class, they have a mean of about zero, and
+/// so add to the scatter within classes and not to that between them.
+fn add_nuisances(
+    rows: &mut Matrix,
+    photos: &Photos,
+    components: impl Fn(&Aligned) -> Vec<f32>,
+    random: &mut Random,
+    progress: OnProgress,
+) -> Result<()> {
+    let mut order: Vec<usize> = (0..rows.rows()).collect();
+    let (spoilt, freedom) =
+        (order.len().min(SPOILT_PHOTOS), (order.len() - photos.people()) as f32);
     for (done, nuisance) in NUISANCES.iter().enumerate() {
         progress(Progress { stage: "nuisances", done, total: NUISANCES.len() })?;
-        order.shuffle(&mut random);
-        let mut common = vec![0.0; width];
+        order.shuffle(random);
+        let mut common = vec![0.0; rows.columns()];
         for (&photo, sign) in order[..spoilt].iter().zip([1.0, -1.0].into_iter().cycle()) {
             let mut face = photos.face(photo);
-            (nuisance.spoil)(&mut face, &mut random);
-            let mut change = reduce(&blocks, &features.of(&face));
-            vector::add_scaled(&mut change, -1.0, &mean);
+            (nuisance.spoil)(&mut face, random);
+            let mut change = components(&face);
             vector::add_scaled(&mut change, -1.0, rows.row(photo));
             vector::add_scaled(&mut common, (spoilt as f32).recip(), &change);
             vector::scale(&mut change, sign * (nuisance.weight * freedom / spoilt as f32).sqrt());
@@ -75,39 +108,23 @@ pub fn fit(
             rows.push(&common);
         }
     }
-    let mut classes = labels.to_vec();
-    classes.resize(rows.rows(), people as u32);
-
-    progress(Progress { stage: "discriminants", done: 0, total: 1 })?;
-    // Shrinkage goes by the variance of the real photos, which the nuisances must not inflate.
-    let energy = |values: &[f32]| vector::dot(values, values);
-    let (real, changes) = rows.values().split_at(labels.len() * width);
-    let within = energy(real) - between_energy(real, width, labels);
-    let shrinkage = SHRINKAGE * within / (within + energy(changes));
-    let Lda { mut axes, ratios } =
-        Lda::fit(&rows, &classes, shrinkage, MAX_LENGTH.min(people - 1))?;
-    // The weight that a probabilistic LDA gives to a product of two values is r / (1 + 2r).
-    axes.scale_rows(ratios.iter().map(|r| (r / (1.0 + 2.0 * r) / (1.0 + r / BROAD_RATIO)).sqrt()));
-    Ok(Weights { blocks, mean, discriminants: Layer::new(&axes) })
+    Ok(())
 }
 
-/// PCA of each block. The components with the most variance after emphasis are kept, wherever they are.
+/// PCA of each block, and each component's gain: its standard deviation times its block's emphasis.
+/// The components with the largest gains are kept, wherever they are.
 fn fit_blocks(
     photos: &Photos,
     features: &Features,
-    order: &[usize],
+    random: &mut Random,
     progress: OnProgress,
-) -> Result<Vec<Layer>> {
+) -> Result<(Vec<Block>, Vec<f32>)> {
     // Whole people are taken, so that each keeps all their photos.
-    let mut rank = vec![usize::MAX; photos.people()];
-    for (place, &photo) in order.iter().enumerate() {
-        let first = &mut rank[photos.labels()[photo] as usize];
-        *first = place.min(*first);
-    }
-    let mut chosen = order.to_vec();
-    chosen.sort_by_key(|&photo| rank[photos.labels()[photo] as usize]);
-    chosen.truncate(PCA_PHOTOS);
-    let labels: Vec<u32> = chosen.iter().map(|&photo| photos.labels()[photo]).collect();
+    let mut ranks: Vec<usize> = (0..photos.people()).collect();
+    ranks.shuffle(random);
+    let mut chosen: Vec<(usize, u32)> = photos.labels().iter().copied().enumerate().collect();
+    chosen.sort_by_key(|&(_, label)| ranks[label as usize]);
+    let (chosen, labels): (Vec<_>, Vec<_>) = chosen.into_iter().take(PCA_PHOTOS).unzip();
 
     let mut data: Vec<Matrix> = block_lengths().map(|length| Matrix::zeros(0, length)).collect();
     for (done, &photo) in chosen.iter().enumerate() {
@@ -122,32 +139,49 @@ fn fit_blocks(
     for (done, block) in data.into_iter().enumerate() {
         progress(Progress { stage: "pca", done, total })?;
         let pca = Pca::fit(block, Keep::Count(MAX_BLOCK_COMPONENTS), &mut quiet)?;
-        let scores = pca.scores.values();
-        let between = between_energy(scores, pca.scores.columns(), &labels);
-        let within = (vector::dot(scores, scores) - between).max(0.01 * between);
-        let emphasis = (between / within).powf(EMPHASIS);
-        let variances: Vec<f32> = pca.variances.iter().map(|v| v * emphasis * emphasis).collect();
-        let mut basis = pca.into_projection().basis().clone();
-        basis.scale_rows(std::iter::repeat(emphasis));
-        fitted.push((basis, variances));
+        let (between, within) = energies(pca.scores.values(), pca.scores.columns(), &labels);
+        let deviations: Vec<f32> = pca.variances.iter().map(|variance| variance.sqrt()).collect();
+        fitted.push((pca.into_projection(), deviations, (between / within).powf(EMPHASIS)));
     }
-    let mut all: Vec<f32> = fitted.iter().flat_map(|(_, variances)| variances).copied().collect();
+    let mut all: Vec<f32> = fitted
+        .iter()
+        .flat_map(|(_, deviations, emphasis)| deviations.iter().map(move |by| by * emphasis))
+        .collect();
     all.sort_unstable_by(|a, b| b.total_cmp(a));
-    let least = all.get(COMPONENTS).copied().unwrap_or(0.0);
-    let layer = |(mut basis, variances): (Matrix, Vec<f32>)| {
-        basis.keep_rows(0..variances.partition_point(|&variance| variance > least));
-        Layer::new(&basis)
-    };
-    Ok(fitted.into_iter().map(layer).collect())
+    let least =
+        all.get(COMPONENTS.min(COMPONENTS_PER_PHOTO * labels.len())).copied().unwrap_or(0.0);
+
+    let (mut blocks, mut gains) = (Vec::new(), Vec::new());
+    for (projection, mut deviations, emphasis) in fitted {
+        deviations.retain(|deviation| deviation * emphasis > least);
+        let mut basis = projection.basis().clone();
+        basis.keep_rows(0..deviations.len());
+        basis.scale_rows(deviations.iter().map(|deviation| deviation.recip()));
+        let (components, mut centre) = (Layer::new(&basis), Vec::new());
+        components.apply(projection.mean(), &mut centre);
+        blocks.push(Block { components, centre });
+        gains.extend(deviations.iter().map(|deviation| deviation * emphasis));
+    }
+    ensure!(
+        !gains.is_empty(),
+        BadSamples,
+        "The people's photos do not differ. Check that each person has their own."
+    );
+    Ok((blocks, gains))
 }
 
-/// The part of centred rows' sum of squares that their classes' means account for.
-fn between_energy(rows: &[f32], width: usize, labels: &[u32]) -> f32 {
+/// Centred rows' sum of squares, split into that between classes and that within them. The second
+/// has a floor, for people whose photos are all copies.
+fn energies(rows: &[f32], width: usize, labels: &[u32]) -> (f32, f32) {
     let classes = labels.iter().max().map_or(0, |&last| last as usize + 1);
     let (mut sums, mut sizes) = (Matrix::zeros(classes, width), vec![0.0f32; classes]);
+    let mut total = 0.0;
     for (row, &label) in rows.chunks_exact(width).zip(labels) {
         vector::add_scaled(sums.row_mut(label as usize), 1.0, row);
         sizes[label as usize] += 1.0;
+        total += vector::dot(row, row);
     }
-    sums.iter().zip(sizes).map(|(sum, size)| vector::dot(sum, sum) / size.max(1.0)).sum()
+    let between: f32 =
+        sums.iter().zip(sizes).map(|(sum, size)| vector::dot(sum, sum) / size.max(1.0)).sum();
+    (between, (total - between).max(0.01 * total))
 }

@@ -7,6 +7,8 @@ mod gradients;
 mod layer;
 mod nuisance;
 mod photos;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 pub use photos::Photos;

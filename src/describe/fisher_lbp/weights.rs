@@ -8,22 +8,36 @@ use serde::{Deserialize, Serialize};
 /// The longest descriptor.
 pub const MAX_LENGTH: usize = 256;
 
+/// A block counts half when the mean square of its components is this. For most blocks it is about 1.
+const UNUSUAL: f32 = 1.3;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Weights {
-    /// Each block's principal components.
-    pub blocks: Vec<Layer>,
-    /// The mean of the blocks' outputs over the training faces.
+    pub blocks: Vec<Block>,
+    /// The mean of [`reduce`] over the training faces.
     pub mean: Vec<f32>,
     pub discriminants: Layer,
+}
+
+/// One block's principal components, each scaled to variance 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    pub components: Layer,
+    /// The components of the block's mean.
+    pub centre: Vec<f32>,
 }
 
 impl Weights {
     /// Whether weights that were read from a file can be applied.
     pub fn is_whole(&self) -> bool {
+        let fits = |(Block { components, centre }, length): (&Block, usize)| {
+            components.takes(length) && components.outputs() == centre.len()
+        };
+        let centres = || self.blocks.iter().flat_map(|block| &block.centre);
         self.blocks.len() == block_lengths().count()
-            && self.blocks.iter().zip(block_lengths()).all(|(block, length)| block.takes(length))
-            && self.blocks.iter().map(Layer::outputs).sum::<usize>() == self.mean.len()
-            && self.mean.iter().all(|value| value.is_finite())
+            && self.blocks.iter().zip(block_lengths()).all(fits)
+            && centres().count() == self.mean.len()
+            && centres().chain(&self.mean).all(|value| value.is_finite())
             && self.discriminants.takes(self.mean.len())
             && (1..=MAX_LENGTH).contains(&self.discriminants.outputs())
     }
@@ -40,12 +54,17 @@ impl Weights {
 }
 
 /// Every block's components, one block after another.
-pub fn reduce(blocks: &[Layer], mut features: &[f32]) -> Vec<f32> {
-    let mut components = Vec::with_capacity(blocks.iter().map(Layer::outputs).sum());
-    for (block, length) in blocks.iter().zip(block_lengths()) {
-        let (own, rest) = features.split_at(length);
-        block.apply(own, &mut components);
-        features = rest;
+///
+/// A block unlike that part of any face probably shows a hand, a mask or glare, and is damped.
+pub fn reduce(blocks: &[Block], mut features: &[f32]) -> Vec<f32> {
+    let mut all = Vec::with_capacity(blocks.iter().map(|block| block.centre.len()).sum());
+    for (Block { components, centre }, length) in blocks.iter().zip(block_lengths()) {
+        let start = all.len();
+        components.apply(features.split_off(..length).unwrap_or_default(), &mut all);
+        let own = &mut all[start..];
+        vector::add_scaled(own, -1.0, centre);
+        let oddness = vector::dot(own, own) / (UNUSUAL * own.len() as f32);
+        vector::scale(own, (1.0 + oddness * oddness).recip());
     }
-    components
+    all
 }
