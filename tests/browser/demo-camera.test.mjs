@@ -119,7 +119,7 @@ test("a visit with a camera", needsData, async (t) => {
 
 test("a turn to the user's own left unlocks, under a mirrored preview", needsData, async (t) => {
   // In the second take the nose points to the right of the frame.
-  const takes = [1, 2].map((take) => shared(`data/orl/s1/${take}.pgm`));
+  const takes = [7, 10].map((take) => shared(`data/orl/s4/${take}.pgm`));
   const demo = await openDemo(t);
   const { page, press, see } = demo;
   await demo.choose("Choose photos", takes);
