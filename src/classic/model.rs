@@ -107,7 +107,8 @@ impl Model {
     fn distances(&self, probe: &[f32]) -> Vec<f32> {
         let to_copies = self.vectors.distances(probe, self.distance);
         let nearest = |copies: &[f32]| {
-            copies.iter().fold(f32::MAX, |least, &d| if d < least { d } else { least })
+            // A changed file can hold values that overflow, and -inf would pass any threshold.
+            copies.iter().copied().filter(|d| d.is_finite()).fold(f32::MAX, f32::min)
         };
         to_copies.chunks(self.extractor.copies()).map(nearest).collect()
     }

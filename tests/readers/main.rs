@@ -64,3 +64,10 @@ fn a_changed_model_is_refused_or_works() {
 fn a_changed_gallery_is_refused_or_works() {
     assert_survives(galleries(), use_gallery, "bad-gallery");
 }
+
+/// Found by fuzzing. The file lacks its checksum.
+#[test]
+fn a_model_whose_values_overflow_gives_finite_distances() {
+    let body = include_bytes!("../fixtures/fuzzed/model-overflowing-distance.bin");
+    use_model(&checksummed(body)).unwrap();
+}
