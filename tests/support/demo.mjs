@@ -51,6 +51,12 @@ export async function openDemo(t, { film, args = [], view = "", context: setting
   context.on("request", (request) => requests.push(request));
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  // The page shows these and keeps them from the console.
+  await context.addInitScript(() =>
+    addEventListener("unhandledrejection", ({ reason }) => {
+      if (reason.code !== "cancelled" && reason.name !== "AbortError") console.error(reason.message);
+    }),
+  );
   const page = await context.newPage();
   await page.goto(host.url + view);
   return { ...host, browser, context, page, camera, faults, requests, ...visitor(page) };

@@ -14,6 +14,9 @@ export async function holdUpPhoto(face, signal) {
   const canvas = el("canvas", { width: WIDTH, height: HEIGHT });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const zoom = (0.45 * HEIGHT) / face.height;
+  // Cut close, so that a neighbour in a group stays out.
+  const [width, height] = [1.6 * face.width, 1.8 * face.height];
+  const [left, top] = [face.x - (width - face.width) / 2, face.y - (height - face.height) / 2];
   const draw = () => {
     const time = performance.now() / 1000;
     context.resetTransform();
@@ -22,7 +25,7 @@ export async function holdUpPhoto(face, signal) {
     // Turning a flat thing narrows and shears it.
     const turn = 0.5 * Math.sin(1.5 * time);
     context.transform(zoom * Math.cos(turn), 0.2 * zoom * Math.sin(turn), 0, zoom, 0, 0);
-    context.drawImage(stage.photo, -face.x - face.width / 2, -face.y - face.height / 2);
+    context.drawImage(stage.photo, left, top, width, height, -width / 2, -height / 2, width, height);
   };
   const stream = canvas.captureStream();
   const timer = setInterval(draw, FRAME_MS);

@@ -46,7 +46,7 @@ export function outline(faces, chosen) {
   drawBoxes(
     faces.map((face, index) => ({
       box: face.box,
-      label: `${chosen === undefined ? "" : `${index + 1} · `}${face.name ?? STRANGER}`,
+      label: chosen === undefined ? (face.name ?? STRANGER) : `${index + 1}${face.name ? ` · ${face.name}` : ""}`,
       kind: `${kindOf(face)}${index === chosen ? " chosen" : ""}`,
     })),
   );

@@ -8,7 +8,7 @@
  */
 export const METHODS = {
   "fisher-lbp": {
-    label: "Fisher-LBP (default)",
+    label: "Fisher-LBP",
     store: "demo/fisher-lbp",
     note: "Local binary patterns around the eyes, nose and mouth, through a Fisher projection. Small and fast.",
   },

@@ -46,7 +46,10 @@ export const hasCode = (error, code) => Object(error).code === code;
 /** Whatever a handler throws ends up here. ownface's messages name the cause and the fix, so they are shown as they are. */
 export function startNotices() {
   addEventListener("unhandledrejection", (event) => {
-    if (hasCode(event.reason, "cancelled") || event.reason?.name === "AbortError") event.preventDefault();
-    else warn(messageOf(event.reason));
+    const { reason } = event;
+    const isCancelled = hasCode(reason, "cancelled") || reason?.name === "AbortError";
+    if (!isCancelled) warn(messageOf(reason));
+    // Only a bug, such as a TypeError, is left for the console too.
+    if (isCancelled || reason?.name === "OwnfaceError" || reason?.name === "Error") event.preventDefault();
   });
 }
