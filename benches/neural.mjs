@@ -28,7 +28,7 @@ const [pairs, caltech, orl, kiosks] = await Promise.all([
   ),
   each(presets, "threePhotos", "caltech"),
   each(presets, "threePhotos", "orl"),
-  each(presets, "kiosk"),
+  each({ SFace: sface }, "kiosk"),
 ]);
 
 /** A pair with a missed face is wrong, whether or not it shows one person. */

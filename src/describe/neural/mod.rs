@@ -67,7 +67,7 @@ impl Neural {
         let weights =
             known.map_or_else(|| format!("onnx-{hash:032x}"), |preset| preset.name.into());
         neural.id = format!("{weights}-{:08x}", neural.preparation.hash());
-        neural.curve = known.and_then(|preset| preset.curve());
+        neural.curve = known.and_then(|preset| Curve::from_table(&preset.thresholds).ok());
         Ok(neural)
     }
 

@@ -72,3 +72,10 @@ fn real_embedders_agree_with_onnxruntime() {
         }
     }
 }
+
+#[test]
+fn every_preset_has_a_sound_curve() {
+    for preset in [NeuralPreset::SFace, NeuralPreset::FaceNet] {
+        Curve::from_table(&preset.definition().thresholds).unwrap();
+    }
+}

@@ -45,7 +45,7 @@ pub(super) fn round_filter(filter: &mut [f32x4], largest: f32) -> (f32, f32) {
     let longest = |filter: &[f32x4]| longest_lane(filter, |_| ()).fast_reduce_max().sqrt();
     // Squares of tiny weights would underflow, so the lengths are taken after a first scaling.
     let fill = 126.0 / largest;
-    filter.iter_mut().for_each(|weight| *weight = *weight * fill);
+    filter.iter_mut().for_each(|weight| *weight *= fill);
     let shrink = (WEIGHT_LENGTH / longest(filter)).min(1.0);
     // Activations have a positive mean, so rounding errors do least harm if they sum to 0.
     let error = filter

@@ -97,6 +97,6 @@ fn scale_to_shorts(filter: &mut [f32x4], length: usize, largest: f32) -> f32 {
     let total = filter.iter().fold(f32x4::ZERO, |total, weight| total + weight.abs()).reduce_add();
     let budget = 0.99 * (1 << (31 - pixel_bits(length))) as f32 - 0.5 * length as f32;
     let step = (largest / 32767.0).max(total / budget);
-    filter.iter_mut().for_each(|weight| *weight = *weight * (1.0 / step));
+    filter.iter_mut().for_each(|weight| *weight *= 1.0 / step);
     step
 }

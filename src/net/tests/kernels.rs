@@ -86,11 +86,11 @@ impl Builder {
 
     /// Also asserts that the relaxed kernels give the same bits.
     fn run(&self, input: &[f32], precision: Precision) -> Vec<Vec<f32>> {
-        let outputs = self.run_on(input, Kernels::portable().with_precision(precision));
+        let run = |kernels: Kernels| self.run_on(input, kernels.with_precision(precision));
         // Node 20, which runs the WebAssembly tests, cannot load a module that holds relaxed SIMD.
         #[cfg(not(target_arch = "wasm32"))]
-        assert_eq!(outputs, self.run_on(input, Kernels::relaxed().with_precision(precision)));
-        outputs
+        assert_eq!(run(Kernels::portable()), run(Kernels::relaxed()));
+        run(Kernels::portable())
     }
 
     fn run_on(&self, input: &[f32], kernels: Kernels) -> Vec<Vec<f32>> {
