@@ -18,8 +18,14 @@ const BLUR: f32 = 0.7;
 const FLAT: f32 = 0.01;
 const ROUNDING: f32 = 1e-2;
 
-/// What `npx ownface calibrate` gives on the sets named in docs/thresholds.md.
-const THRESHOLDS: Table = [[0.26, 0.23, 0.2, 0.18, 0.16, 0.14]; 5];
+/// From `npx ownface calibrate --method lbph orl caltech yale-a`.
+const THRESHOLDS: Table = [
+    [0.279, 0.249, 0.221, 0.201, 0.181, 0.158],
+    [0.251, 0.219, 0.195, 0.176, 0.158, 0.142],
+    [0.241, 0.207, 0.189, 0.170, 0.153, 0.137],
+    [0.233, 0.197, 0.185, 0.166, 0.149, 0.131],
+    [0.215, 0.178, 0.166, 0.146, 0.128, 0.110],
+];
 
 /// The `lbph` method. Square roots of the histograms make the cosine their Bhattacharyya coefficient.
 #[derive(Debug, Clone)]
