@@ -18,6 +18,10 @@ fn the_shipped_weights_are_frozen() {
     let model = FisherLbp::from_bytes(SHIPPED).unwrap();
     assert_eq!((model.id(), model.length()), ("fisher-lbp-bb77ed99", 256));
     assert_eq!(model.to_bytes().unwrap(), SHIPPED);
+    // Saved galleries hold such values, so a change to the features needs a new id.
+    let expected = [-0.0066, 0.1079, -0.0158, 0.0105, 0.0632, -0.1424];
+    let found = model.describe_aligned(&face(1, 0));
+    assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 2e-3), "{:?}", &found[..6]);
 }
 
 #[portable_test]
