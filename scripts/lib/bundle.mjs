@@ -1,5 +1,5 @@
 // Bundles src/js into dist/browser and dist/node, and each worker into dist/assets.
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { entryNames } from "./manifest.mjs";
@@ -25,6 +25,11 @@ const staticImports = {
   },
 };
 
+/** No chunk has side effects, so an import that takes nothing from one only makes an app's bundler warn. */
+function dropBareImports(file) {
+  writeFileSync(at(file), readFileSync(at(file), "utf8").replaceAll(/import ?"\.\/chunk-\w+\.js";/g, ""));
+}
+
 /** Returns the names of the workers' files, and the paths of the sources that left code in any bundle. */
 export async function bundle() {
   const entries = entryNames.map((name) => `src/js/${name}.ts`);
@@ -41,7 +46,9 @@ export async function bundle() {
   ];
   for (const folder of ["dist/browser", "dist/node"]) rmSync(at(folder), { recursive: true, force: true });
   const results = await Promise.all(builds.map((options) => build({ ...common, ...options })));
-  const inputs = results.flatMap(({ metafile }) => Object.values(metafile.outputs)).map((file) => file.inputs);
+  const outputs = Object.assign({}, ...results.map(({ metafile }) => metafile.outputs));
+  Object.keys(outputs).forEach(dropBareImports);
+  const inputs = Object.values(outputs).map((file) => file.inputs);
   return {
     files: Object.keys(results[0].metafile.outputs).map((path) => basename(path)),
     sources: inputs.flatMap(Object.entries).flatMap(([path, { bytesInOutput }]) => (bytesInOutput ? path : [])),

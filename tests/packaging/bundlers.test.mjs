@@ -52,7 +52,8 @@ test("webpack needs no set-up", needsData, async (t) => {
 
 test("esbuild leaves the files behind, and the error's advice works", needsData, async (t) => {
   const entryPoints = ["src/page.js", "src/worker.js"];
-  await build({ absWorkingDir: app.path(), entryPoints, bundle: true, format: "esm", outdir: "out/esbuild/src" });
+  const options = { absWorkingDir: app.path(), entryPoints, bundle: true, format: "esm", outdir: "out/esbuild/src" };
+  assert.deepEqual((await build(options)).warnings, []);
   cpSync(app.path("index.html"), app.path("out/esbuild/index.html"));
   const tab = await visitFolder(t, "out/esbuild");
   for (const { code, message } of [await tab.onPage(), await tab.inWorker()]) {

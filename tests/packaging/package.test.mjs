@@ -34,7 +34,8 @@ test("importing either build on a server loads nothing and starts nothing", asyn
 });
 
 test("it has no dependency, no install script and no file that nothing uses", () => {
-  for (const script of ["preinstall", "install", "postinstall", "prepare"]) assert.equal(manifest.scripts[script], undefined);
+  for (const script of ["preinstall", "install", "postinstall", "prepare"])
+    assert.equal(manifest.scripts[script], undefined);
   assert.equal(manifest.dependencies, undefined);
   const outsideDist = app.files.filter((file) => !file.startsWith("dist/"));
   assert.deepEqual(outsideDist.sort(), ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "package.json"]);
