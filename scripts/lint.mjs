@@ -1,4 +1,5 @@
-// Formatters, linters and the type checker. The types come from a build, so it builds first.
+// Formatters, linters, the type checker, and a trial packing of the crate.
+// The types come from a build, so it builds first.
 import { existsSync } from "node:fs";
 import { WASM_TARGET } from "./lib/setup.mjs";
 import { at, run } from "./lib/shell.mjs";
@@ -10,6 +11,8 @@ run(process.execPath, [at("scripts/build.mjs")]);
 run("cargo", ["fmt", "--all", "--check"]);
 clippy("--workspace", "--features", "bindgen-tools/test-runner");
 clippy("--target", WASM_TARGET, "--features", "wasm");
+run("cargo", ["doc", "--quiet", "--lib", "--no-deps"], { env: { ...process.env, RUSTDOCFLAGS: "-D warnings" } });
+run("cargo", ["package", "--quiet", "--allow-dirty", "--config", "profile.dev.opt-level=0"]);
 npmTool("@biomejs/biome/bin/biome", "ci", "--error-on-warnings");
 npmTool("typescript/bin/tsc");
 npmTool("typescript/bin/tsc", "--customConditions", "node");
