@@ -11,9 +11,9 @@ use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
 use image::{ColorType, ImageDecoder, ImageResult};
 
-use super::Image;
 use super::header::{Format, inspect};
 use super::shrink::{Shrunk, shrink_factor, shrink_from};
+use super::{Image, Turn};
 use crate::error::{Result, bail};
 
 /// Decodes a JPEG, PNG, WebP, GIF, BMP or PNM file to grey or RGB, turned as its EXIF tag says.
@@ -60,7 +60,7 @@ fn read(
     let mut samples = vec![0; pixels * usize::from(color.bytes_per_pixel())];
     decoder.read_image(&mut samples).map_err(|error| format.damaged(error))?;
     let stored = Image::new(to_opaque_bytes(samples, color), width, height)?;
-    Ok(shrink_upright(stored, Turn::from(orientation), max_side))
+    Ok(shrink_upright(stored, Turn::of(orientation), max_side))
 }
 
 /// Drops the low byte of 16-bit samples and multiplies by alpha, in place.
@@ -86,25 +86,6 @@ fn to_opaque_bytes(mut samples: Vec<u8>, color: ColorType) -> Vec<u8> {
     samples
 }
 
-/// How stored pixels become upright: reverse the stored axes, then swap them.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Turn {
-    reverse_x: bool,
-    reverse_y: bool,
-    swap: bool,
-}
-
-impl From<Orientation> for Turn {
-    fn from(orientation: Orientation) -> Self {
-        let tag = orientation.to_exif();
-        Self {
-            reverse_x: matches!(tag, 2 | 3 | 7 | 8),
-            reverse_y: matches!(tag, 3 | 4 | 6 | 7),
-            swap: tag >= 5,
-        }
-    }
-}
-
 /// Shrinks first, so that few pixels are turned. The rows and columns left over are those that
 /// end up at the right and the bottom, so upright coordinates differ by the factor alone.
 fn shrink_upright(stored: Image, turn: Turn, max_side: usize) -> Shrunk {
@@ -112,23 +93,7 @@ fn shrink_upright(stored: Image, turn: Turn, max_side: usize) -> Shrunk {
     let skip = |reversed, length| if reversed { length % factor } else { 0 };
     let (left, top) = (skip(turn.reverse_x, stored.width()), skip(turn.reverse_y, stored.height()));
     let small = if factor == 1 { stored } else { shrink_from(&stored, factor, left, top) };
-    Shrunk { image: if turn == Turn::default() { small } else { turned(&small, turn) }, factor }
-}
-
-fn turned(image: &Image, turn: Turn) -> Image {
-    let (columns, rows, channels) = (image.width(), image.height(), image.channels());
-    let (width, height) = if turn.swap { (rows, columns) } else { (columns, rows) };
-    let mut data = Vec::with_capacity(image.data().len());
-    for y in 0..height {
-        for x in 0..width {
-            let (column, row) = if turn.swap { (y, x) } else { (x, y) };
-            let column = if turn.reverse_x { columns - 1 - column } else { column };
-            let row = if turn.reverse_y { rows - 1 - row } else { row };
-            let pixel = &image.data()[(row * columns + column) * channels..][..channels];
-            data.extend(pixel.iter().copied());
-        }
-    }
-    Image::new(data, width, height).expect("turning keeps the number of pixels")
+    Shrunk { image: turn.apply(small), factor }
 }
 
 #[cfg(test)]

@@ -130,7 +130,7 @@ fn identify(file: &mut (impl BufRead + Seek)) -> Result<(Format, ImageType)> {
     bail!(BadImage, "The file is not an image: it starts with \"{}\". {fix}", start.escape_ascii())
 }
 
-fn read<const N: usize>(file: &mut impl BufRead) -> io::Result<[u8; N]> {
+pub(super) fn read<const N: usize>(file: &mut impl BufRead) -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     file.read_exact(&mut bytes)?;
     Ok(bytes)

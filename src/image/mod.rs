@@ -8,6 +8,7 @@ mod pixels;
 mod plane;
 mod reduce;
 mod shrink;
+mod turn;
 mod warp;
 
 pub use decode::{decode, decode_pnm, decode_within};
@@ -17,4 +18,5 @@ pub use lighting::Lighting;
 pub use pixels::{Image, MAX_PIXELS};
 pub use plane::{Plane, Size};
 pub use shrink::{Shrunk, shrink, shrink_factor};
+pub use turn::Turn;
 pub use warp::{Border, Window};

@@ -54,15 +54,14 @@ impl Recognizer {
     fn likeness(&mut self, name: &str, image: &Image, face: &Face, rate: f64) -> Result<Likeness> {
         let Ok(probe) = self.describe(image, face) else { return Ok(Likeness::Unsure) };
         let (policy, person) = (self.policy(&Query::default())?, self.gallery.person(name)?);
-        let matches_at = |false_match_rate| {
-            Policy { false_match_rate, ..policy }.verify(&probe, person).is_match
-        };
-        Ok(if matches_at(rate) {
-            Likeness::Same
-        } else if matches_at(LENIENT_RATE) {
-            Likeness::Unsure
-        } else {
-            Likeness::Other
+        let [strict, lenient] = [rate, LENIENT_RATE]
+            .map(|false_match_rate| Policy { false_match_rate, ..policy }.verify(&probe, person));
+        // One fixed threshold cannot tell a poor view from a stranger.
+        let is_far_off = !lenient.is_match && lenient.threshold > strict.threshold;
+        Ok(match (strict.is_match, is_far_off) {
+            (true, _) => Likeness::Same,
+            (false, true) => Likeness::Other,
+            (false, false) => Likeness::Unsure,
         })
     }
 }

@@ -6,7 +6,7 @@ use js_sys::Uint8Array;
 use ownface::{Image, image};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::Result;
+use crate::convert::{Result, to_js};
 
 #[path = "pixels.rs"]
 mod pixels;
@@ -53,6 +53,12 @@ pub fn check_file_length(length: f64) -> Result<()> {
 pub fn inspect_file(bytes: Uint8Array) -> Result<String> {
     let mut file = BufReader::new(OutsideBytes { bytes, position: 0 });
     Ok(image::inspect(&mut file)?.name().into())
+}
+
+/// How to turn a WebP file's pixels upright, or `null`.
+#[wasm_bindgen(js_name = turnOfWebP)]
+pub fn turn_of_webp(bytes: Uint8Array) -> JsValue {
+    to_js(&image::Turn::of_webp(&mut BufReader::new(OutsideBytes { bytes, position: 0 })))
 }
 
 /// Decodes PGM, PPM or PBM, halved until the long side is at most `max_side`.

@@ -103,6 +103,39 @@ test("every PNG of the suite, and a PGM, decode to the same pixels as in Node", 
   }
 });
 
+test("a WebP is turned as its EXIF says, as in Node, in all eight ways", async () => {
+  const results = await page.evaluate(async () => {
+    const { decode } = await import("/ownface/browser/classic.js");
+    const context = new OffscreenCanvas(5, 3).getContext("2d");
+    context.putImageData(
+      new ImageData(
+        new Uint8ClampedArray(60).map((_, i) => (i % 4 === 3 ? 255 : 4 * i)),
+        5,
+      ),
+      0,
+      0,
+    );
+    const plain = new Uint8Array(
+      await (await context.canvas.convertToBlob({ type: "image/webp", quality: 1 })).arrayBuffer(),
+    );
+    const results = [];
+    for (let tag = 1; tag <= 8; tag++) {
+      const exif = `EXIF\x1a\0\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0${String.fromCharCode(tag)}\0\0\0\0\0\0`;
+      const file = Uint8Array.from([...plain, ...new TextEncoder().encode(exif)]);
+      new DataView(file.buffer).setUint32(4, file.length - 8, true);
+      file[20] |= 0x08;
+      results.push({ file, image: await decode(file, { worker: false }) });
+    }
+    return results;
+  });
+  const reds = ({ data, width, height }) => [
+    width,
+    ...data.filter((_, i) => i % (data.length / (width * height)) === 0),
+  ];
+  for (const { file, image } of results) assert.deepEqual(reds(image), reds(await decode(file)));
+  assert.equal(new Set(results.map(({ image }) => `${reds(image)}`)).size, 8);
+});
+
 test("every kind of image gives the same face, with EXIF applied once, and is left as it was", needsData, async () => {
   const { boxes, lengths } = await page.evaluate(async () => {
     const blob = await blobOf("inputs/exif-6.jpg");

@@ -13,10 +13,18 @@ export interface Pixels {
   live?: Live | undefined;
 }
 
+/** How stored pixels become upright: reverse the stored axes, then swap them. */
+export interface Turn {
+  reverseX: boolean;
+  reverseY: boolean;
+  swap: boolean;
+}
+
 /** The exports of src/wasm/input.rs. */
 export interface InputBindings {
   checkFileLength(length: number): void;
   inspectFile(bytes: Uint8Array): string;
+  turnOfWebP(bytes: Uint8Array): Turn | null;
   decodePnm(file: Uint8Array, maxSide: number): Pixels;
   channelsOf(length: number, width: number, height: number): number;
   shrinkFactor(width: number, height: number, maxSide: number): number;

@@ -2,21 +2,42 @@
 import { OwnfaceError } from "../../error.js";
 import type { Captured } from "../../input/capture.js";
 import { bytesOf } from "../../input/file.js";
-import type { InputBindings, Pixels } from "../../input/pixels.js";
+import type { InputBindings, Pixels, Turn } from "../../input/pixels.js";
 import { shrinkInBands } from "../../input/shrink.js";
 import { takeBytes } from "../../input/spare.js";
 import { AS_STORED } from "./capture.js";
 
 let context: OffscreenCanvasRenderingContext2D | undefined;
 
+/** The arguments of a canvas's `setTransform`. */
+type Placement = [number, number, number, number, number, number];
+
+const WEBP_FLAGS = 20;
+const WEBP_HAS_EXIF = 0x08;
+const UPRIGHT: Turn = { reverseX: false, reverseY: false, swap: false };
+
+function placement({ reverseX, reverseY, swap }: Turn, columns: number, rows: number): Placement {
+  const [across, left] = reverseX ? [-1, columns] : [1, 0];
+  const [down, top] = reverseY ? [-1, rows] : [1, 0];
+  return swap ? [0, across, down, 0, top, left] : [across, 0, 0, down, left, top];
+}
+
 /** Draws over black, so that transparency comes out as it does in Node. */
-function readRows(picture: CanvasImageSource, width: number, top: number, rows: number): Uint8Array {
+function readRows(
+  picture: CanvasImageSource,
+  [a, b, c, d, x, y]: Placement,
+  width: number,
+  top: number,
+  rows: number,
+): Uint8Array {
   context ??=
     new OffscreenCanvas(width, rows).getContext("2d", { alpha: false, willReadFrequently: true }) ?? undefined;
   if (!context) throw new OwnfaceError("unsupported", "This browser gives no canvas. Pass { data, width, height }.");
   const { canvas } = context;
   if (canvas.width !== width || canvas.height !== rows) Object.assign(canvas, { width, height: rows });
-  context.drawImage(picture, 0, -top);
+  context.setTransform(a, b, c, d, x, y - top);
+  context.drawImage(picture, 0, 0);
+  context.resetTransform();
   const { data } = context.getImageData(0, 0, width, rows);
   context.clearRect(0, 0, width, rows);
   return new Uint8Array(data.buffer);
@@ -39,12 +60,19 @@ async function copyFrame(frame: VideoFrame & { rotation?: number; flip?: boolean
   }
 }
 
-async function readPicture(picture: ImageBitmap | VideoFrame, wasm: InputBindings, maxSide: number): Promise<Pixels> {
+async function readPicture(
+  picture: ImageBitmap | VideoFrame,
+  wasm: InputBindings,
+  maxSide: number,
+  turn = UPRIGHT,
+): Promise<Pixels> {
   const isFrame = "displayWidth" in picture;
-  const [width, height] = isFrame ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
+  const [columns, rows] = isFrame ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
+  const [width, height] = turn.swap ? [rows, columns] : [columns, rows];
+  const read = (top: number, count: number) => readRows(picture, placement(turn, columns, rows), width, top, count);
   try {
     const copied = isFrame && wasm.shrinkFactor(width, height, maxSide) === 1 && (await copyFrame(picture));
-    return copied || shrinkInBands(wasm, width, height, maxSide, (top, rows) => readRows(picture, width, top, rows));
+    return copied || shrinkInBands(wasm, width, height, maxSide, read);
   } finally {
     picture.close();
   }
@@ -63,9 +91,12 @@ export async function decode(
   const bytes = await bytesOf(captured.file, wasm);
   const format = wasm.inspectFile(bytes);
   if (format === "PNM") return wasm.decodePnm(bytes, maxSide);
+  // Only some browsers turn a WebP as its EXIF says. Clearing the flag for it leaves the turn to this code in all.
+  const turn = (format === "WebP" && wasm.turnOfWebP(bytes)) || undefined;
+  if (turn) bytes[WEBP_FLAGS] = (bytes[WEBP_FLAGS] ?? 0) & ~WEBP_HAS_EXIF;
   const bitmap = await createImageBitmap(new Blob([bytes]), AS_STORED).catch((cause) => {
     const message = `This browser cannot decode the ${format} file. If it is not damaged, convert it to JPEG or PNG.`;
     throw new OwnfaceError("bad-image", message, { cause });
   });
-  return readPicture(bitmap, wasm, maxSide);
+  return readPicture(bitmap, wasm, maxSide, turn);
 }
