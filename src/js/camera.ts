@@ -1,7 +1,7 @@
 // Opens a camera into a <video>, the same way on every browser.
 import { describeError, type ErrorCode, OwnfaceError } from "./error.js";
 import { tagOf } from "./input/capture.js";
-import { expect } from "./run-options.js";
+import { expect, splitOptions } from "./run-options.js";
 
 export interface CameraOptions {
   /** Default `user`, the camera that faces the user. */
@@ -79,12 +79,12 @@ async function show(video: HTMLVideoElement, stream: MediaStream): Promise<void>
 /** Starts a camera in `video`, and resolves when it has a frame. The picture is not mirrored. */
 export async function openCamera(video: HTMLVideoElement, options: CameraOptions = {}): Promise<Camera> {
   expect(tagOf(video) === "HTMLVideoElement", "The first argument", video, "a <video>");
-  const { signal } = options;
+  const [{ signal }, settings] = splitOptions(options);
   const cancelled = () => new OwnfaceError("cancelled", "The call was cancelled.", { cause: signal?.reason });
   if (signal?.aborted) throw cancelled();
 
   const open = async (): Promise<Camera> => {
-    const stream = await request(options);
+    const stream = await request(settings);
     const stop = () => {
       signal?.removeEventListener("abort", stop);
       for (const track of stream.getTracks()) track.stop();

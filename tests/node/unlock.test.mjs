@@ -21,7 +21,7 @@ async function enrolAfresh(name, images) {
 }
 
 test("a real turn unlocks, and left is the person's own left", needsData, async () => {
-  // In the second take the nose points to the right of the picture.
+  // In the second take the nose points to the right of the picture, which is the person's left.
   const [resting, toTheLeft] = [orl(1, 1), orl(1, 2)];
   for (const [rest, turn, side, otherSide] of [
     [resting, toTheLeft, "turn-left", "turn-right"],
@@ -118,6 +118,9 @@ test("bad arguments are refused", needsData, async () => {
     { count: 0 },
     { falseMatchRate: 0 },
     { timout: 5 },
+    { signal: 0 },
+    { onPrompt: false },
+    null,
   ]) {
     await assert.rejects(faces.unlock("Ada", [blank], options), { code: "bad-option" });
   }

@@ -4,7 +4,7 @@ import { OwnfaceError } from "../error.js";
 import type { FacesEngine } from "../faces/engine.js";
 import type { Wasm } from "../generated/faces.js";
 import { capture } from "../input/index.js";
-import { expect, withoutUndefined } from "../run-options.js";
+import { expect, splitOptions } from "../run-options.js";
 import { checkSource, type FrameSource, framesOf } from "./frames.js";
 import type { Lockout } from "./lockout.js";
 
@@ -69,14 +69,12 @@ export async function unlock(
   source: FrameSource,
   options: UnlockOptions,
 ): Promise<UnlockResult> {
-  expect(typeof options === "object" && options !== null, "The options", options, "an object");
-  const { onPrompt, signal, ...settings } = options;
-  expect(!onPrompt || typeof onPrompt === "function", "`onPrompt`", onPrompt, "a function");
-  expect(!signal || typeof signal.addEventListener === "function", "`signal`", signal, "an AbortSignal");
+  const [{ signal }, { onPrompt, ...settings }] = splitOptions(options);
+  expect(onPrompt == null || typeof onPrompt === "function", "`onPrompt`", onPrompt, "a function");
   checkSource(source);
 
   const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
-  const { id, timeout } = await channel.call("beginUnlock", [name, withoutUndefined(settings), seed]);
+  const { id, timeout } = await channel.call("beginUnlock", [name, settings, seed]);
   const [start, stopping] = [performance.now(), new AbortController()];
   const stop = () => stopping.abort();
   const timer = setTimeout(stop, timeout);
