@@ -7,6 +7,8 @@ mod pose;
 mod quality;
 mod region;
 mod search;
+#[cfg(test)]
+mod stand_ins;
 mod template;
 #[cfg(test)]
 mod tests;
