@@ -11,9 +11,9 @@ const count = (results, key) => results.filter((result) => result[key]).length;
 
 async function photos() {
   const every = (name, step) => dataSet(name).filter((_, index) => index % step === 1);
-  const [pool, random] = [[...every("caltech", 2), ...every("lfw/test", 12), ...every("orl", 10)], seeded(1)];
+  const [pool, random] = [[...every("caltech", 2), ...every("orl", 3), ...every("lfw/test", 30)], seeded(1)];
   const [flat, bent] = [[], []];
-  for (const [index, { image }] of [...pool, ...pool.slice(0, 120)].entries()) {
+  for (const [index, { image }] of [...pool, ...pool.filter((_, index) => index % 3 === 0)].entries()) {
     const isBent = index >= pool.length;
     const result = await attackWithPhoto(faces, readPixels(image), CHALLENGES[index % 4], random, { bent: isBent });
     (isBent ? bent : flat).push(result);
