@@ -67,7 +67,7 @@ pub struct Options {
     pub square_root: Option<bool>,
     /// How a probe is compared with the samples.
     pub distance: Option<Distance>,
-    /// Whether mirrored and shifted copies of each sample are matched too.
+    /// Whether mirrored or shifted copies of each sample are matched too.
     pub augment: Option<bool>,
     /// What ranks the labels. Default: the nearest sample.
     #[cfg_attr(feature = "wasm", tsify(type = "ClassifierKind | ClassifierOptions"))]
