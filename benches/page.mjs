@@ -8,7 +8,7 @@ const WATCH_MS = 4000;
 
 /** Runs in the page. Counts the frames that go to a worker and come back, and records every task over 50 ms. */
 function instrument() {
-  const record = { tasks: [], frames: [], inFlight: 0, mostInFlight: 0 };
+  const record = { tasks: [], frames: [] };
   globalThis.record = record;
   new PerformanceObserver((list) => record.tasks.push(...list.getEntries().map(({ duration }) => duration))).observe({
     type: "longtask",
@@ -17,11 +17,7 @@ function instrument() {
   Worker.prototype.postMessage = function (request, transfer) {
     if (request.method === "identify") {
       const start = performance.now();
-      record.mostInFlight = Math.max(record.mostInFlight, ++record.inFlight);
-      const answered = () => {
-        record.inFlight--;
-        record.frames.push(performance.now() - start);
-      };
+      const answered = () => record.frames.push(performance.now() - start);
       this.addEventListener("message", answered, { once: true });
     }
     postMessage.call(this, request, transfer);
@@ -49,7 +45,7 @@ const click = (selector) => page.evaluate((selector) => document.querySelector(s
 
 async function measure(work) {
   const start = await page.evaluate(() => {
-    Object.assign(record, { tasks: [], frames: [], mostInFlight: 0 });
+    Object.assign(record, { tasks: [], frames: [] });
     return performance.now();
   });
   await work();
@@ -79,11 +75,11 @@ try {
     await see(".box.known", "Ada");
     const result = await measure(() => new Promise((resolve) => setTimeout(resolve, WATCH_MS)));
     const rate = (result.frames.length / result.seconds).toFixed(1);
-    rows.push([method, rate, ms(median(result.frames)), result.mostInFlight, longTasks(result)]);
+    rows.push([method, rate, ms(median(result.frames)), longTasks(result)]);
   }
   table(
     `The demo on a 640x480 camera at ${CAMERA_RATE} frames a second`,
-    ["Method", "Frames a second", "A frame in the worker", "Most in flight", "Tasks over 50 ms"],
+    ["Method", "Frames a second", "A frame in the worker", "Tasks over 50 ms"],
     rows,
   );
 

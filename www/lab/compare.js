@@ -63,7 +63,11 @@ async function compare(faces, job) {
   byId("compare-summary").textContent = summary(evaluation) + left;
 }
 
-export const cancelComparison = progress.cancel;
+export function cancelComparison() {
+  progress.cancel();
+  byId("compare-summary").textContent = "";
+  byId("comparison").hidden = true;
+}
 
 /**
  * Compares at once, and again whenever the form is sent.

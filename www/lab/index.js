@@ -1,5 +1,5 @@
 // The lab: loads a set of faces, trains on it, and hands the models to each panel.
-import { byId, counted, el, onFiles } from "../ui/dom.js";
+import { breathe, byId, counted, el, onFiles } from "../ui/dom.js";
 import { onDrop } from "../ui/drop.js";
 import { clearProblem } from "../ui/notices.js";
 import { offers } from "../ui/offers.js";
@@ -41,6 +41,22 @@ function showResults(hasResults) {
   byId("lab-preview").hidden = hasResults;
 }
 
+/**
+ * One card at a time, since laying out all of them at once would hold up the page.
+ * @param {AbortSignal} signal
+ */
+async function revealResults(signal) {
+  const cards = [...byId("lab-results").children];
+  for (const card of cards) card.toggleAttribute("hidden", true);
+  showResults(true);
+  for (const card of cards) {
+    card.toggleAttribute("hidden", false);
+    card.getBoundingClientRect();
+    await breathe();
+    signal.throwIfAborted();
+  }
+}
+
 /** @param {(job: Job) => Promise<FaceSet>} read */
 function load(read) {
   cancelComparison();
@@ -57,9 +73,9 @@ function load(read) {
     await showBases(models, job.signal);
     await showScatter(models, job.signal);
     await showProbes(models, job.signal);
+    await revealResults(job.signal);
     const people = counted(models.eigenfaces.info.labels.length, "person", "people");
     summary.textContent = `${counted(faces.length, "image")} of ${people}, trained on the first half of each person's. ${about}.`;
-    showResults(true);
     compareOn(faces);
   });
 }
