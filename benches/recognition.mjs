@@ -174,8 +174,13 @@ async function spoilt() {
       face ? { label, image: spoil(pixels, face, seed) } : [],
     );
     const cells = await each(FIXED.keys(), async (index) => {
-      const describe = async ({ label, image }) => ({ label, ...(await recognizers[index].describe(image))[0] });
-      return falseMatchesAmong(withFace(await each(images, describe)), 1, await thresholdFor(FIXED[index], 1));
+      const [faces, loosest] = [recognizers[index], await thresholdFor(FIXED[index], 1)];
+      const found = withFace(await each(images, async (one) => ({ ...one, ...(await faces.describe(one.image))[0] })));
+      const strangers = found.flatMap((a) => found.flatMap((b) => (a.label < b.label ? [[a, b]] : [])));
+      // `compare` may tighten the threshold, so it has the last word on each pair that comes near.
+      const near = strangers.filter(([a, b]) => distance(a.descriptor, b.descriptor) <= loosest);
+      const verdicts = await each(near, ([a, b]) => faces.compare(a.image, b.image, { face: [a, b] }));
+      return `${verdicts.filter(({ match }) => match).length} of ${strangers.length.toLocaleString("en")}`;
     });
     return [name, ...cells];
   });

@@ -11,10 +11,19 @@ struct Executor(Network);
 #[wasm_bindgen]
 impl Executor {
     #[wasm_bindgen(constructor)]
-    pub fn new(file: Vec<u8>, is_onnx: bool, precision: JsValue, relaxed: bool) -> Result<Executor, JsError> {
+    pub fn new(
+        file: Vec<u8>,
+        is_onnx: bool,
+        precision: JsValue,
+        relaxed: bool,
+    ) -> Result<Executor, JsError> {
         let kernels = if relaxed { Kernels::relaxed() } else { Kernels::portable() };
         let kernels = kernels.with_precision(serde_wasm_bindgen::from_value(precision)?);
-        Ok(Self(if is_onnx { Network::from_onnx(file, 112, kernels) } else { Network::from_tflite(&file, kernels) }?))
+        Ok(Self(if is_onnx {
+            Network::from_onnx(file, 112, kernels)
+        } else {
+            Network::from_tflite(&file, kernels)
+        }?))
     }
 
     pub fn fill(&mut self, image: &[f32]) {

@@ -8,6 +8,8 @@ use serde::Serialize;
 const SEARCH_ALLOWANCE: f64 = 10.0;
 /// Two people are too close to call unless their distances differ by this share of the threshold.
 const MARGIN: f32 = 0.1;
+/// The false match rate is divided by this when both sides of a comparison are blurred.
+const BLUR_CAUTION: f64 = 100.0;
 const CANDIDATES: usize = 5;
 
 /// Where thresholds come from.
@@ -73,7 +75,10 @@ impl Policy<'_> {
         known: impl IntoIterator<Item = &'d Descriptor>,
     ) -> Verdict {
         let known: Vec<_> = known.into_iter().collect();
-        let threshold = self.threshold(known.len());
+        let blurred = known.iter().filter(|descriptor| descriptor.blurred).count();
+        let caution = if probe.blurred && 2 * blurred >= known.len() { BLUR_CAUTION } else { 1.0 };
+        let policy = Self { false_match_rate: self.false_match_rate / caution, ..self };
+        let threshold = policy.threshold(known.len());
         let distance =
             if known.is_empty() { f32::INFINITY } else { probe.distance(&Descriptor::mean(known)) };
         Verdict { is_match: distance <= threshold, distance, threshold }
@@ -107,7 +112,7 @@ impl Policy<'_> {
             places.iter().take(CANDIDATES).map(measured).collect()
         });
         let Some(&(best, distance)) = ranked.first() else { return self.nobody() };
-        let threshold = policy.threshold(people[best].samples.len());
+        let Verdict { is_match, threshold, .. } = policy.verify(probe, &people[best]);
         let is_clear = nearest
             .iter()
             .all(|&(place, rival)| place == best || rival - distance >= MARGIN * threshold);
@@ -116,7 +121,7 @@ impl Policy<'_> {
             distance,
         };
         Identity {
-            name: (distance <= threshold && is_clear).then(|| people[best].name.clone()),
+            name: (is_match && is_clear).then(|| people[best].name.clone()),
             distance,
             threshold,
             candidates: ranked.into_iter().map(candidate).collect(),

@@ -152,3 +152,17 @@ fn a_saved_gallery_opens_whole_or_not_at_all() {
         assert_eq!(Batch::load(&bytes[..at]).unwrap_err().code(), "bad-gallery");
     }
 }
+
+#[portable_test]
+fn blur_on_both_sides_tightens_the_threshold() {
+    let threshold = |probe_blurred, known_blurred| {
+        let (mut probe, mut known) = (take(0, 0), take(0, 1));
+        (probe.blurred, known.blurred) = (probe_blurred, known_blurred);
+        let saved = batch(vec![person("0", [known])]).save_each().unwrap().remove(0).1;
+        let mut gallery = Gallery::new(header());
+        gallery.add(Batch::load(&saved).unwrap()).unwrap();
+        identify(&probe, &gallery, None).threshold
+    };
+    assert_eq!([threshold(true, false), threshold(false, true)], [threshold(false, false); 2]);
+    assert!(threshold(true, true) < threshold(false, false) - 0.05);
+}

@@ -15,7 +15,7 @@ use crate::Image;
 use crate::describe::Describer;
 use crate::error::{Error, Result};
 use crate::gallery::{Batch, Descriptor, Gallery, Header, Identity, Policy, Thresholds, Verdict};
-use crate::locate::{Face, Locator, Tracker};
+use crate::locate::{Face, Flaw, Locator, Tracker};
 use ranker::Ranker;
 
 /// Finds faces, and says whose they are.
@@ -92,7 +92,9 @@ impl Recognizer {
 
     /// A face's descriptor, at unit length.
     pub fn describe(&mut self, image: &Image, face: &Face) -> Result<Descriptor> {
-        Descriptor::new(&self.describer.describe(image, face))
+        let mut descriptor = Descriptor::new(&self.describer.describe(image, face))?;
+        descriptor.blurred = face.detection.quality.flaws.contains(&Flaw::Blurred);
+        Ok(descriptor)
     }
 
     /// Whether the image's one face is that of the person enrolled as `name`.

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { createRecognizer } from "ownface";
 import { decode } from "ownface/classic";
 import { byPerson, dataSet, needsData, shared } from "../support/data.mjs";
+import { SPOILS } from "../support/spoil.mjs";
 import { pattern } from "../support/synthetic.mjs";
 import { place, sideBySide } from "../support/transform.mjs";
 
@@ -152,4 +153,13 @@ test("calls are answered in order, up to dispose", needsData, async () => {
   const settled = await Promise.allSettled(calls);
   const outcomes = settled.slice(1).map(({ value, reason }) => reason?.code ?? value);
   assert.deepEqual(outcomes, [["a"], true, [], undefined, "disposed"]);
+});
+
+test("two blurred faces must be nearer than two sharp ones to match", needsData, async () => {
+  const faces = await createRecognizer();
+  const sharp = await decode(photosOf("orl")[1][0]);
+  const blurred = SPOILS.blurred(sharp, (await faces.detect(sharp))[0], 0);
+  const threshold = async (a, b) => (await faces.compare(a, b)).threshold;
+  assert.equal(await threshold(sharp, blurred), await threshold(sharp, sharp));
+  assert.ok((await threshold(blurred, blurred)) < (await threshold(sharp, sharp)) - 0.05);
 });

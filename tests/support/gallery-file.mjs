@@ -19,7 +19,8 @@ function sample(descriptor) {
     const step = Math.round(value * 32767);
     varint((step << 1) ^ (step >> 31), bytes);
   }
-  bytes.push(0);
+  // Not blurred, and no picture.
+  bytes.push(0, 0);
   return bytes;
 }
 

@@ -66,7 +66,8 @@ fn more_samples_than_were_measured_are_allowed_for() {
 fn copies_are_left_out_and_a_wrong_label_is_pointed_at() {
     let (mut rows, mut labels) = crowd(30, 5, 0.0, 3);
     let clean = calibrate(&[Impostors::measure(&rows, &labels).unwrap()], &[]).unwrap();
-    rows.push(&rows.row(7).to_vec());
+    let copy = rows.row(7).to_vec();
+    rows.push(&copy);
     labels.push(20);
     let copied = calibrate(&[Impostors::measure(&rows, &labels).unwrap()], &[]).unwrap();
     assert_eq!((&copied.curve, copied.sets[0].duplicates), (&clean.curve, 1));
