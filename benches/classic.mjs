@@ -2,7 +2,7 @@
 // Name sections to run only those: `node benches/classic.mjs speed`.
 import { train } from "../dist/node/classic.js";
 import { at, output } from "../scripts/lib/shell.mjs";
-import { dataSet, split, yaleB } from "../tests/support/data.mjs";
+import { dataSet, shuffled, split, yaleB } from "../tests/support/data.mjs";
 import { openPage } from "../tests/support/page.mjs";
 import { seeded } from "../tests/support/synthetic.mjs";
 import { timeClassic } from "./support/classic-speed.mjs";
@@ -61,7 +61,7 @@ const sections = {
     const rows = [];
     for (const method of METHODS) rows.push(row(method, await ours(method), theirs(method)));
     // 200 centred images span 199 directions. OpenCV keeps a 200th, made of rounding errors.
-    const reversed = { ...firstFive, train: firstFive.train.toReversed() };
+    const reordered = { ...firstFive, train: shuffled(firstFive.train, seeded(0)) };
     rows.push(
       row(
         "eigenfaces, OpenCV keeping 199 components",
@@ -69,8 +69,8 @@ const sections = {
         theirs("eigenfaces", { components: 199 }),
       ),
       row(
-        "OpenCV's eigenfaces beside itself, samples reversed",
-        theirs("eigenfaces", {}, reversed),
+        "OpenCV's eigenfaces beside itself, samples shuffled",
+        theirs("eigenfaces", {}, reordered),
         theirs("eigenfaces"),
       ),
     );

@@ -26,6 +26,9 @@ fn replacement() -> impl Strategy<Value = Vec<u8>> {
     ]
 }
 
+/// The place, whether it is early in the file, whether the length is kept, and the new bytes.
+type Change = (Index, bool, bool, Vec<u8>);
+
 fn assert_survives(files: Vec<Vec<u8>>, exercise: fn(&[u8]) -> ownface::Result<()>, code: &str) {
     files.iter().for_each(|file| exercise(file).unwrap());
     let config = Config {
@@ -36,7 +39,7 @@ fn assert_survives(files: Vec<Vec<u8>>, exercise: fn(&[u8]) -> ownface::Result<(
     };
     let change = (any::<Index>(), any::<bool>(), any::<bool>(), replacement());
     let loaded = Cell::new(0);
-    let check = |(file, changes): (Vec<u8>, Vec<(Index, bool, bool, Vec<u8>)>)| {
+    let check = |(file, changes): (Vec<u8>, Vec<Change>)| {
         let mut body = file[..file.len() - 4].to_vec();
         for (place, early, keeps_length, bytes) in changes {
             let span = (body.len() - HEADER).min(if early { SETTINGS } else { usize::MAX });

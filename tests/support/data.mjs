@@ -32,7 +32,7 @@ export function split(samples, count, random) {
   return { train: people.flatMap((own) => own.slice(0, count)), test: people.flatMap((own) => own.slice(count)) };
 }
 
-const shuffled = (items, random) =>
+export const shuffled = (items, random) =>
   items
     .map((item) => [random(), item])
     .sort(([a], [b]) => a - b)
