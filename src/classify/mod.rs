@@ -11,7 +11,7 @@ mod tree;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-use crate::math::Matrix;
+use crate::math::{Matrix, vector};
 use forest::Forest;
 pub use options::{ClassifierKind, ClassifierOptions, SvmKernel};
 use svm::Svm;
@@ -89,10 +89,9 @@ impl Classifier {
 
 /// A class's votes, less a fraction that breaks ties in favour of the nearer sample.
 fn vote(neighbours: &[(u32, f32)], k: usize, classes: usize) -> Vec<f32> {
-    let mut nearest_first = neighbours.to_vec();
-    nearest_first.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+    let nearest_first = vector::order(neighbours.iter().map(|&(_, distance)| distance));
     let mut scores = vec![None; classes];
-    for (place, &(class, _)) in nearest_first.iter().enumerate() {
+    for (place, class) in nearest_first.into_iter().map(|index| neighbours[index].0).enumerate() {
         if let Some(score) = scores.get_mut(class as usize) {
             let score = score.get_or_insert(-(place as f32) / neighbours.len() as f32);
             *score += f32::from(place < k);

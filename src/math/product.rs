@@ -117,20 +117,14 @@ type Tile = [[f32x4; 2]; TILE_ROWS];
 #[inline(never)]
 fn tile(left: &[[f32; TILE_ROWS]], right: &[[f32; TILE_COLUMNS]]) -> Tile {
     let mut sums = Tile::default();
-    let mut step = |left: &[f32; TILE_ROWS], right: &[f32; TILE_COLUMNS]| {
+    // Unrolling this loop makes it slower in V8.
+    for (left, right) in left.iter().zip(right) {
         let right: [f32x4; 2] = bytemuck::cast(*right);
         for (sum, &factor) in sums.iter_mut().zip(left) {
             sum[0] += right[0] * factor;
             sum[1] += right[1] * factor;
         }
-    };
-    // Unrolled, since engines check for interrupts on every turn of a loop.
-    let ((left, left_rest), (right, right_rest)) =
-        (left.as_chunks::<4>(), right[..left.len()].as_chunks::<4>());
-    for (left, right) in left.iter().zip(right) {
-        (0..4).for_each(|k| step(&left[k], &right[k]));
     }
-    left_rest.iter().zip(right_rest).for_each(|(left, right)| step(left, right));
     sums
 }
 
