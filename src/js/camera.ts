@@ -1,6 +1,6 @@
 // Opens a camera into a <video>, the same way on every browser.
 import { describeError, type ErrorCode, OwnfaceError } from "./error.js";
-import { tagOf } from "./input/capture.js";
+import { tagOf } from "./pixels/captured.js";
 import { expect, splitOptions } from "./run-options.js";
 
 export interface CameraOptions {

@@ -8,9 +8,9 @@ import { copyBytes, type RunOptions, splitOptions } from "./run-options.js";
 
 export { decode } from "./classic/decode.js";
 export type { Basis } from "./classic/engine.js";
+export { evaluate } from "./classic/evaluate.js";
+export type * from "./classic/evaluation.js";
 export { type ErrorCode, OwnfaceError } from "./error.js";
-export { evaluate } from "./evaluate/evaluate.js";
-export type * from "./evaluate/types.js";
 export type { ImageInput, RawImage } from "./input/index.js";
 export type { Progress } from "./progress.js";
 export type { Model, RunOptions, Sample };

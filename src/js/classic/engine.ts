@@ -1,13 +1,13 @@
 // Holds the models of `ownface/classic` in one wasm instance, and feeds them pixels.
 import { movable } from "../channel/transfer.js";
 import { naming, OwnfaceError } from "../error.js";
-import { type Job, runEvaluation } from "../evaluate/run.js";
-import type { Evaluation } from "../evaluate/types.js";
 import glue, { type Wasm } from "../generated/classic.js";
 import { type Captured, type Pixels, type RawImage, toPixels } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import { instantiate } from "../wasm.js";
+import type { Evaluation } from "./evaluation.js";
 import { type CapturedSample, maxSideFor } from "./samples.js";
+import { type Job, runEvaluation } from "./trials.js";
 
 /** The mean face and the eigenfaces or fisherfaces. With pixels for features, each is a picture of the model's `size`. */
 export interface Basis {

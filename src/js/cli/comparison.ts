@@ -1,13 +1,13 @@
 // What `ownface evaluate` does: gathers the images, runs the evaluation and writes its results.
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { evaluate } from "../evaluate/evaluate.js";
-import type { Evaluation } from "../evaluate/types.js";
+import { evaluate } from "../classic/evaluate.js";
+import type { Evaluation } from "../classic/evaluation.js";
 import type { OnProgress } from "../progress.js";
 import type { LabelledFile } from "../report/folder.js";
 import { percent, summary, table } from "../report/table.js";
 import { notesOnUnused, readDataSet } from "./dataset.js";
-import type { EvaluateFlags } from "./evaluate.js";
+import type { EvaluateFlags } from "./evaluate-flags.js";
 import { onFile, writeAtomically } from "./files.js";
 import type { ChosenMethod } from "./methods.js";
 import { alignAll, arePhotos, describeAll, type Input, type LeftOut } from "./photos.js";

@@ -1,23 +1,7 @@
 import { type Command, Option } from "commander";
-import type { ClassicContender, Protocol } from "../evaluate/types.js";
 import { wholeNumber, wholeNumbers } from "./arguments.js";
-import { type ChosenMethod, METHODS_HELP, methodList } from "./methods.js";
-
-export interface EvaluateFlags
-  extends Omit<Protocol, "test" | "pairs">,
-    Pick<ClassicContender, "preset" | "lighting" | "components" | "classifier"> {
-  methods?: ChosenMethod[];
-  test?: string;
-  pairs?: string;
-  photos?: boolean;
-  crops?: boolean;
-  face: "largest" | "central";
-  model?: string;
-  json?: boolean;
-  report?: string;
-  plots?: string;
-  csv?: string;
-}
+import type { EvaluateFlags } from "./evaluate-flags.js";
+import { METHODS_HELP, methodList } from "./methods.js";
 
 const DATA_HELP = `
 Data: a folder with a subfolder for each person; a folder of files named like subject01.happy;

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import type { ClassicContender } from "../evaluate/types.js";
+import type { ClassicContender } from "../classic/evaluation.js";
 import { imageSize } from "./arguments.js";
 
 /** The recognizer's methods whose descriptors are fixed, so that nothing is trained. */

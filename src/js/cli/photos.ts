@@ -1,13 +1,13 @@
 // Whole photos on their way into an evaluation. The recognizer is loaded only if there are any.
 
 import { decode } from "../classic/decode.js";
+import type { DescriptorContender } from "../classic/evaluation.js";
 import { type OwnfaceError, toOwnfaceError } from "../error.js";
-import type { DescriptorContender } from "../evaluate/types.js";
 import type { Detection } from "../index.js";
 import type { ImageInput } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import type { LabelledFile } from "../report/folder.js";
-import type { EvaluateFlags } from "./evaluate.js";
+import type { EvaluateFlags } from "./evaluate-flags.js";
 import type { FixedMethod } from "./methods.js";
 import { openRecognizer, sface } from "./recognizer.js";
 

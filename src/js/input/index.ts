@@ -1,3 +1,5 @@
-export { type Captured, capture, type ImageInput, type Live, type RawImage } from "./capture.js";
-export { type InputBindings, type PixelOptions, type Pixels, toPixels } from "./pixels.js";
-export { recycle } from "./spare.js";
+export type { Captured, ImageInput, Live, RawImage } from "../pixels/captured.js";
+export { recycle } from "../pixels/spare.js";
+export type { InputBindings, Pixels } from "../pixels/types.js";
+export { capture } from "./capture.js";
+export { type PixelOptions, toPixels } from "./pixels.js";

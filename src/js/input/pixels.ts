@@ -1,35 +1,8 @@
 // Turns a captured image into upright pixels, on the engine's thread.
-import { decode } from "#platform/decode";
-import type { Captured, Live } from "./capture.js";
-import { shrinkInBands } from "./shrink.js";
-
-/** Upright 8-bit pixels with 1, 3 or 4 channels. */
-export interface Pixels {
-  data: Uint8Array;
-  width: number;
-  height: number;
-  /** Multiply a coordinate by this to get one in the caller's image. It is 1 unless that was shrunk. */
-  scale: number;
-  live?: Live | undefined;
-}
-
-/** How stored pixels become upright: reverse the stored axes, then swap them. */
-export interface Turn {
-  reverseX: boolean;
-  reverseY: boolean;
-  swap: boolean;
-}
-
-/** The exports of src/wasm/input.rs. */
-export interface InputBindings {
-  checkFileLength(length: number): void;
-  inspectFile(bytes: Uint8Array): string;
-  turnOfWebP(bytes: Uint8Array): Turn | null;
-  decodePnm(file: Uint8Array, maxSide: number): Pixels;
-  channelsOf(length: number, width: number, height: number): number;
-  shrinkFactor(width: number, height: number, maxSide: number): number;
-  shrinkRows(data: Uint8Array, width: number, rows: number, factor: number): Uint8Array;
-}
+import { decode } from "#readers/decode";
+import type { Captured } from "../pixels/captured.js";
+import { shrinkInBands } from "../pixels/shrink.js";
+import type { InputBindings, Pixels } from "../pixels/types.js";
 
 export interface PixelOptions {
   /** The engine's own instance. */

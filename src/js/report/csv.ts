@@ -1,5 +1,5 @@
 import { csvFormatRows } from "d3-dsv";
-import type { Evaluation } from "../evaluate/types.js";
+import type { Evaluation } from "../classic/evaluation.js";
 import { acceptRate } from "./table.js";
 
 export type Cell = string | number | null | undefined;

@@ -1,4 +1,4 @@
-import type { Evaluation } from "../evaluate/types.js";
+import type { Evaluation } from "../classic/evaluation.js";
 import { Markup, markup } from "./markup.js";
 import { plots } from "./plots.js";
 import { summary, table } from "./table.js";

@@ -1,4 +1,4 @@
-import type { Evaluation, MethodResult, Rates } from "../evaluate/types.js";
+import type { Evaluation, MethodResult, Rates } from "../classic/evaluation.js";
 import { type Chart, COLOURS, figure, lineChart, type Series, shorten, WIDTH } from "./chart.js";
 import { type Markup, markup } from "./markup.js";
 

@@ -1,4 +1,4 @@
-import type { Evaluation, MethodResult, Rates } from "../evaluate/types.js";
+import type { Evaluation, MethodResult, Rates } from "../classic/evaluation.js";
 
 export interface Table {
   header: string[];

@@ -1,11 +1,12 @@
 // The engine's side of `evaluate`: feeds the images to Rust and steps through its trials.
-import { maxSideFor } from "../classic/samples.js";
+
 import { naming, toOwnfaceError } from "../error.js";
 import type glue from "../generated/classic.js";
 import type { Wasm } from "../generated/classic.js";
 import type { Captured, Pixels } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
-import type { Evaluation, MethodResult } from "./types.js";
+import type { Evaluation, MethodResult } from "./evaluation.js";
+import { maxSideFor } from "./samples.js";
 
 type Descriptors = { values: Float32Array; length: number; msPerImage: number };
 

@@ -3,9 +3,9 @@ import { readFile, stat } from "node:fs/promises";
 import { locate } from "../../assets.js";
 import { describeError, naming, OwnfaceError } from "../../error.js";
 import glue from "../../generated/codecs.js";
-import type { Captured } from "../../input/capture.js";
-import { bytesOf } from "../../input/file.js";
-import type { InputBindings, Pixels } from "../../input/pixels.js";
+import type { Captured } from "../../pixels/captured.js";
+import { bytesOf } from "../../pixels/file.js";
+import type { InputBindings, Pixels } from "../../pixels/types.js";
 import { instantiate } from "../../wasm.js";
 
 /** An instance's memory never shrinks, so one that has held more pixels or bytes than this is dropped. */

@@ -1,6 +1,6 @@
 import { movable } from "../../channel/transfer.js";
 import { describeError, OwnfaceError } from "../../error.js";
-import { type Captured, type ImageInput, type Live, tagOf } from "../../input/capture.js";
+import { type Captured, type ImageInput, type Live, tagOf } from "../../pixels/captured.js";
 
 /** Colour profiles are ignored, as in Node, so that a file gives the same pixels everywhere. */
 export const AS_STORED: ImageBitmapOptions = { colorSpaceConversion: "none" };

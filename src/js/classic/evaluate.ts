@@ -1,11 +1,11 @@
 import { movable } from "../channel/transfer.js";
-import { callOnce } from "../classic/connect.js";
-import { listSamples } from "../classic/samples.js";
 import { naming } from "../error.js";
 import { capture } from "../input/index.js";
 import { expect, splitOptions } from "../run-options.js";
-import type { Job, JobMethod } from "./run.js";
-import type { Contender, DescriptorContender, EvaluateOptions, Evaluation, EvaluationSample } from "./types.js";
+import { callOnce } from "./connect.js";
+import type { Contender, DescriptorContender, EvaluateOptions, Evaluation, EvaluationSample } from "./evaluation.js";
+import { listSamples } from "./samples.js";
+import type { Job, JobMethod } from "./trials.js";
 
 const USUAL_METHODS = ["eigenfaces", "fisherfaces", "lbph"] as const;
 

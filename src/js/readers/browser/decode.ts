@@ -1,10 +1,10 @@
 // A page decodes with the browser's own codecs, after the same checks as in Node.
 import { OwnfaceError } from "../../error.js";
-import type { Captured } from "../../input/capture.js";
-import { bytesOf } from "../../input/file.js";
-import type { InputBindings, Pixels, Turn } from "../../input/pixels.js";
-import { shrinkInBands } from "../../input/shrink.js";
-import { takeBytes } from "../../input/spare.js";
+import type { Captured } from "../../pixels/captured.js";
+import { bytesOf } from "../../pixels/file.js";
+import { shrinkInBands } from "../../pixels/shrink.js";
+import { takeBytes } from "../../pixels/spare.js";
+import type { InputBindings, Pixels, Turn } from "../../pixels/types.js";
 import { AS_STORED } from "./capture.js";
 
 let context: OffscreenCanvasRenderingContext2D | undefined;

@@ -1,4 +1,4 @@
-import type { InputBindings, Pixels } from "./pixels.js";
+import type { InputBindings, Pixels } from "./types.js";
 
 /** Keeps wasm memory small, and a canvas under the 16 megapixels that iOS allows. */
 const BAND_PIXELS = 2 ** 21;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describeError, OwnfaceError } from "../../error.js";
-import { type Captured, capture, type ImageInput } from "../../input/capture.js";
+import { type Captured, capturePixels, type ImageInput } from "../../pixels/captured.js";
 
 function pathOf(location: string): string {
   if (/^(https?|data|blob):/i.test(location)) {
@@ -15,11 +15,11 @@ function pathOf(location: string): string {
 }
 
 /** Paths, and the canvases of packages such as `canvas`. */
-export function captureOnPlatform(image: ImageInput): Captured | Promise<Captured> | undefined {
+export function captureOnPlatform(image: ImageInput): Captured | undefined {
   if (typeof image === "string" || image instanceof URL) {
     return { kind: "path", path: pathOf(String(image)) };
   }
   const canvas = image as HTMLCanvasElement | null;
   const pixels = canvas?.getContext?.("2d")?.getImageData(0, 0, canvas.width, canvas.height);
-  return pixels && capture(pixels);
+  return pixels && capturePixels(pixels);
 }

@@ -1,5 +1,5 @@
 import { describeError, OwnfaceError } from "../error.js";
-import type { InputBindings } from "./pixels.js";
+import type { InputBindings } from "./types.js";
 
 /** A file's bytes, unless there are too many. */
 export async function bytesOf(file: Blob | Uint8Array<ArrayBuffer>, wasm: InputBindings) {
