@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { describeError } from "../error.js";
+import { replaceFile, targetOf } from "./replace-file.js";
 
 /** The mode of a new gallery or model: they are personal data, so only their owner may read them. */
 export const PRIVATE = 0o600;
@@ -26,18 +26,7 @@ export const writeAtomically = (path: string, content: string | Uint8Array, mode
     const old = statSync(path, { throwIfNoEntry: false });
     // A pipe or a device, such as /dev/stdout, is written to and never replaced.
     if (old && !old.isFile()) return writeFileSync(path, content);
-    const target = old ? realpathSync(path) : path;
-    const draft = `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
-    const file = await open(draft, "wx", old?.mode ?? mode);
-    try {
-      await file
-        .writeFile(content)
-        .then(() => file.sync())
-        .finally(() => file.close());
-      await rename(draft, target);
-    } finally {
-      await rm(draft, { force: true });
-    }
+    await replaceFile(targetOf(path), content, mode);
   });
 
 export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;

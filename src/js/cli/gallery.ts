@@ -1,13 +1,14 @@
 // The gallery file that enroll, identify, verify, people and forget share.
-import { existsSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { setTimeout } from "node:timers/promises";
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { naming, OwnfaceError, toOwnfaceError } from "../error.js";
 import type { Recognizer, RecognizerOptions } from "../index.js";
 import { decimalNumber } from "./arguments.js";
-import { onFile, PRIVATE, readBytes, writeAtomically } from "./files.js";
+import { onFile, readBytes } from "./files.js";
+import { removeLeftovers, saveIfUnchanged } from "./gallery-file.js";
 import { askPassphrase, givenPassphrase, PASSPHRASE_VARIABLE } from "./passphrase.js";
 import { openRecognizer, sface } from "./recognizer.js";
+import { expectWritable } from "./replace-file.js";
 
 export interface GalleryFlags extends Pick<RecognizerOptions, "method" | "classifier" | "falseMatchRate" | "minFace"> {
   gallery: string;
@@ -18,13 +19,14 @@ export interface GalleryFlags extends Pick<RecognizerOptions, "method" | "classi
   json?: boolean;
 }
 
-/** The lock is held only while the file is written, so one that outlasts this was left by a crash. */
-const LOCK_PATIENCE_MS = 10_000;
-
 /** Adds a command that works on a gallery file. */
 export const galleryCommand = (program: Command, name: string): Command =>
   program
     .command(name)
+    .hook("preAction", async (command) => {
+      const { gallery, dryRun } = command.opts();
+      if (!dryRun) await removeLeftovers(gallery);
+    })
     .option("-g, --gallery <file>", "the gallery", "gallery.ownface")
     .option("--passphrase-file <file>", `holds its passphrase (default: $${PASSPHRASE_VARIABLE}, or ask)`)
     .option("--model <file>", "the SFace model, for a neural gallery")
@@ -76,6 +78,7 @@ export async function openGallery(flags: GalleryFlags): Promise<Recognizer> {
  * meantime, it starts again from that file, so that neither change is lost.
  */
 export async function changeGallery<T>(flags: GalleryFlags, change: (faces: Recognizer) => Promise<T>): Promise<T> {
+  await onFile("write", flags.gallery, () => expectWritable(flags.gallery));
   let passphrase = flags.plain ? undefined : await givenPassphrase(flags.passphraseFile);
   for (;;) {
     const before = await readIfPresent(flags.gallery);
@@ -85,31 +88,6 @@ export async function changeGallery<T>(flags: GalleryFlags, change: (faces: Reco
     const result = await change(opened.faces);
     const after = await opened.faces.save(passphrase === undefined ? { plain: true } : { passphrase });
     await opened.faces.dispose();
-    const isSaved = await whileLocked(flags.gallery, async () => {
-      const now = await readIfPresent(flags.gallery);
-      if (now && before ? Buffer.compare(now, before) !== 0 : now !== before) return false;
-      await writeAtomically(flags.gallery, after, PRIVATE);
-      return true;
-    });
-    if (isSaved) return result;
+    if (await saveIfUnchanged(flags.gallery, before, after)) return result;
   }
-}
-
-async function whileLocked<T>(path: string, work: () => Promise<T>): Promise<T> {
-  const lock = `${existsSync(path) ? realpathSync(path) : path}.lock`;
-  const take = () => {
-    try {
-      writeFileSync(lock, "", { flag: "wx" });
-      return true;
-    } catch (error) {
-      if (Object(error).code === "EEXIST") return false;
-      throw error;
-    }
-  };
-  const deadline = Date.now() + LOCK_PATIENCE_MS;
-  while (!(await onFile("write", path, take))) {
-    if (Date.now() > deadline) throw new Error(`${path} is locked. If no other ownface is running, delete ${lock}.`);
-    await setTimeout(50);
-  }
-  return work().finally(() => rmSync(lock, { force: true }));
 }
