@@ -3,8 +3,8 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { evaluate } from "../classic/evaluate.js";
 import type { Evaluation } from "../classic/evaluation.js";
+import type { LabelledFile } from "../labels/label-files.js";
 import type { OnProgress } from "../progress.js";
-import type { LabelledFile } from "../report/folder.js";
 import { percent, summary, table } from "../report/table.js";
 import { notesOnUnused, readDataSet } from "./dataset.js";
 import type { EvaluateFlags } from "./evaluate-flags.js";
@@ -18,9 +18,9 @@ export async function compare(source: string, flags: EvaluateFlags): Promise<voi
   for (const file of [flags.report, flags.csv]) {
     if (file) await onFile("write", file, () => accessSync(dirname(file), constants.W_OK));
   }
-  const data = await readDataSet(source);
+  const data = await readDataSet(source, flags);
   if (flags.test) {
-    const test = await readDataSet(flags.test);
+    const test = await readDataSet(flags.test, flags);
     const mark = (files: LabelledFile[], test: boolean) => files.map((file) => ({ ...file, test }));
     data.samples = [...mark(data.samples, false), ...mark(test.samples, true)];
     data.skipped = data.skipped.concat(test.skipped);

@@ -1,8 +1,10 @@
 import type { ClassicContender, Protocol } from "../classic/evaluation.js";
+import type { DataFlags } from "./data-flags.js";
 import type { ChosenMethod } from "./methods.js";
 
 export interface EvaluateFlags
-  extends Omit<Protocol, "test" | "pairs">,
+  extends DataFlags,
+    Omit<Protocol, "test" | "pairs">,
     Pick<ClassicContender, "preset" | "lighting" | "components" | "classifier"> {
   methods?: ChosenMethod[];
   test?: string;

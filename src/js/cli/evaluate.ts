@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { wholeNumber, wholeNumbers } from "./arguments.js";
+import { addDataFlags } from "./data-flags.js";
 import type { EvaluateFlags } from "./evaluate-flags.js";
 import { METHODS_HELP, methodList } from "./methods.js";
 
@@ -10,8 +11,7 @@ a folder that holds train/ and test/; or a list of path;label rows.`;
 export function addEvaluate(program: Command): void {
   const choice = (flags: string, description: string, ...choices: string[]) =>
     new Option(flags, description).choices(choices);
-  program
-    .command("evaluate")
+  addDataFlags(program.command("evaluate"))
     .description("compare methods on a set of labelled images")
     .argument("<data>", "a folder or a list")
     .optionsGroup("Methods:")

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { OwnfaceError, toOwnfaceError } from "../error.js";
-import { inNaturalOrder, isStray } from "../report/folder.js";
+import { inNaturalOrder, isStray } from "../labels/paths.js";
 import { notesOnUnused } from "./dataset.js";
 import { filesUnder, isFolder, onFile } from "./files.js";
 import { warn } from "./terminal.js";

@@ -4,14 +4,13 @@ import { basename, dirname, extname, resolve } from "node:path";
 import { dsvFormat } from "d3-dsv";
 import { OwnfaceError } from "../error.js";
 import { isFolder, readBytes } from "./files.js";
+import { type Column, candidatesAmong, columnsCalled, headsPeople, nameOf } from "./label-columns.js";
 
 interface Row {
   /** From 1, as a spreadsheet numbers it. */
   number: number;
   cells: string[];
 }
-
-const LABEL_HEADINGS = [/^labels?$/i, /^(person|subject|class|identity)/i, /^name$/i, /^id$/i];
 
 const badList = (list: string, problem: string, row?: Row) =>
   new OwnfaceError("bad-samples", `${list}${row ? `, row ${row.number}` : ""}: ${problem}`);
@@ -46,8 +45,39 @@ function findFile(list: string, cell = ""): string | undefined {
   return paths.find((path) => existsSync(path) && !isFolder(path));
 }
 
-/** Reads a list with a path and a label in each row. A file that is missing keeps its place, to be named later. */
-export async function readSampleList(list: string): Promise<{ path: string; label: string }[]> {
+/** The columns that `--label-column` chose, or else the only one that can name the person. */
+function labelColumns(list: string, columns: Column[], chosen: string[], body: Row[]): Column[] {
+  const names = (some: Column[]) => some.map(nameOf).join(", ");
+  if (columns.length === 0) throw badList(list, "there is no label. Write path;label.", body[0]);
+  if (chosen.length > 0) {
+    return chosen.flatMap((name) => {
+      const found = columnsCalled(name, columns);
+      if (found.length === 1) return found;
+      const problem = `--label-column "${name}" matches ${found.length} of the columns that hold labels`;
+      throw new OwnfaceError("bad-option", `${list}: ${problem} (${names(columns)}). Give one heading, or its number.`);
+    });
+  }
+  const candidates = columns.length === 1 ? columns : candidatesAmong(columns);
+  if (candidates.length === 1) return candidates;
+  const fix = "Say which with --label-column, repeated to join several";
+  if (columns.some(({ heading }) => heading)) {
+    throw badList(list, `the person may be named by any of the columns ${names(candidates)}. ${fix}.`);
+  }
+  throw badList(
+    list,
+    `there are more than two columns, and no header says which names the person. ${fix}, and quote any name that holds the separator.`,
+    body.find(({ cells }) => cells.filter(Boolean).length !== 2),
+  );
+}
+
+/**
+ * Reads a list with a path and a label in each row, and says which columns gave the label. A file
+ * that is missing keeps its place, to be named later.
+ */
+export async function readSampleList(
+  list: string,
+  chosenColumns: string[] = [],
+): Promise<{ rows: { path: string; label: string }[]; columns: string[] }> {
   const hasFile = (cells: string[]) => cells.some((cell) => findFile(list, cell));
   const rows = await readRows(list, (cells) => cells.filter(Boolean).length > 1 && hasFile(cells));
   const first = rows.find(({ cells }) => hasFile(cells));
@@ -68,32 +98,39 @@ export async function readSampleList(list: string): Promise<{ path: string; labe
   const body = rows.slice(start).filter(({ cells }) => cells.join() !== header.join());
 
   const filled = new Set(body.flatMap(({ cells }) => cells.flatMap((cell, column) => (cell ? column : []))));
-  const others = [...filled].filter((column) => column !== pathColumn);
-  const named = LABEL_HEADINGS.flatMap((heading) => others.filter((column) => heading.test(header[column] ?? "")));
-  const labelColumn = others.length === 1 ? others[0] : named[0];
-  if (labelColumn === undefined) {
-    const problem = others.length
-      ? 'there are more than two columns. Add a header row that calls one "label", and quote any name that holds the separator.'
-      : "there is no label. Write path;label.";
-    throw badList(
-      list,
-      problem,
-      body.find(({ cells }) => cells.filter(Boolean).length !== 2),
-    );
+  // If the names were left empty, another column must not stand in for them.
+  const headed = header.flatMap((heading, index) => (headsPeople(heading) ? index : []));
+  const others = [...new Set([...filled, ...headed])]
+    .filter((index) => index !== pathColumn)
+    .sort((a, b) => a - b)
+    .map((index) => ({ index, heading: header[index] ?? "", cells: body.map(({ cells }) => cells[index] ?? "") }));
+  const hasHeader = header.filter(Boolean).length > 1;
+  const width = hasHeader ? header.length : body.reduce((least, { cells }) => Math.min(least, cells.length), Infinity);
+  // An unquoted separator in a name shifts the cells after it, so no column can be trusted in that row.
+  const overlong = others.length > 1 && body.find(({ cells }) => cells.slice(width).some(Boolean));
+  if (overlong && (hasHeader || chosenColumns.length > 0)) {
+    const problem = `it has more cells than ${hasHeader ? "the header" : "other rows"}`;
+    throw badList(list, `${problem}. Quote any name that holds the separator.`, overlong);
   }
+  const columns = labelColumns(
+    list,
+    hasHeader ? others : others.map((column) => ({ ...column, heading: "" })),
+    chosenColumns,
+    body,
+  );
 
-  return body.map((row) => {
-    const [path, label] = [row.cells[pathColumn], row.cells[labelColumn]];
+  const samples = body.map((row) => {
+    const path = row.cells[pathColumn];
+    // A no-break space would make two people of names that look alike.
+    const label = columns.flatMap(({ index }) => row.cells[index]?.replaceAll("\u00a0", " ") || []).join(" ");
     if (!path || !label)
       throw badList(list, `the ${path ? "label" : "path"} is empty. Fill it in or remove the row.`, row);
     if (/\p{Cc}/u.test(label)) {
       throw badList(list, `the label "${label.slice(0, 60)}" holds a control character. Remove it.`, row);
     }
-    if (others.length > 1 && row.cells.slice(header.length).some(Boolean)) {
-      throw badList(list, "it has more cells than the header. Quote any name that holds the separator.", row);
-    }
     return { path: findFile(list, path) ?? resolve(dirname(list), path.replaceAll("\\", "/")), label };
   });
+  return { rows: samples, columns: columns.map(nameOf) };
 }
 
 /**
