@@ -1,7 +1,7 @@
 // Search, memory, saving, loading and storing as the gallery grows. Each person has one random descriptor.
 import { createRecognizer } from "../dist/node/index.js";
 import { shared } from "../tests/support/data.mjs";
-import { galleryFile, randomDescriptor, shapeOf } from "../tests/support/gallery-file.mjs";
+import { galleryFile, randomDescriptor, shapeOf, templateOf } from "../tests/support/gallery-file.mjs";
 import { watchWasmMemory } from "../tests/support/memory.mjs";
 import { openPage } from "../tests/support/page.mjs";
 import { readPixels } from "./support/images.mjs";
@@ -19,13 +19,18 @@ const galleryOf = (count) =>
     people: Array.from({ length: count }, (_, i) => [`${i}`, [randomDescriptor(shape.length, i)]]),
   });
 
-/** What `identify` costs beyond its cost on an empty gallery, from calls that take turns. */
-async function searchTime(faces) {
-  const once = (recognizer) => time(() => recognizer.identify(photo), { runs: 1, warmUp: 0 });
-  const differences = [];
-  for (let turn = 0; turn < 101; turn++) differences.push((await once(faces)) - (await once(nobody)));
-  return median(differences);
+const probes = Array.from({ length: 101 }, (_, i) => templateOf(shape.model, randomDescriptor(shape.length, -1 - i)));
+const searchTime = (faces) => time((turn) => faces.identify(probes[turn % probes.length]), { runs: 101, warmUp: 20 });
+
+const [one, other] = [(await nobody.describe(photo))[0], (await nobody.describe(shared("data/orl/s1/1.pgm")))[0]];
+async function compareThousand() {
+  for (let turn = 0; turn < 1000; turn++) await nobody.compare(one, other);
 }
+table(
+  "Two described faces in Node",
+  ["Call", "Time"],
+  [["`compare`", `${(await time(compareThousand)).toFixed(1)} µs`]],
+);
 
 const rows = [];
 for (const count of [1000, 10_000, 100_000]) {

@@ -70,7 +70,7 @@ try {
   await job("Guided enrolment", "#enrol-button", ".notices", "Enrolled Ada");
 
   const rows = [];
-  for (const method of ["fisher-lbp", "lbph", "eigenfaces", "fisherfaces", "neural"]) {
+  for (const method of ["compact", "fisher-lbp", "lbph", "eigenfaces", "fisherfaces", "neural"]) {
     await demo.useMethod(method);
     await see(".box.known", "Ada");
     const result = await measure(() => new Promise((resolve) => setTimeout(resolve, WATCH_MS)));
@@ -83,7 +83,7 @@ try {
     rows,
   );
 
-  await demo.useMethod("fisher-lbp");
+  await demo.useMethod("compact");
   await press("Stop camera");
   await job("Sample photos: enrol four people", "#samples", ".notices", "sample people");
   await demo.go("Lab");

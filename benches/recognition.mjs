@@ -1,192 +1,210 @@
-// Accuracy and false matches of the methods that need no download, from pixels to decision.
-// Name sections to run only those: `node benches/recognition.mjs pairs accepted`.
-import { readFileSync } from "node:fs";
-import { basename, extname } from "node:path";
-import { decode, evaluate } from "../dist/node/classic.js";
-import { createRecognizer } from "../dist/node/index.js";
-import { at } from "../scripts/lib/shell.mjs";
-import glue from "../src/js/generated/tuning.js";
-import { byPerson, shared, split } from "../tests/support/data.mjs";
-import { SPOILS } from "../tests/support/spoil.mjs";
+// Acceptance and false matches of every model at its default settings, from pixels to decision.
+// Name sections to run only those: `node benches/recognition.mjs accepted groups`.
+// OWNFACE_MODELS chooses models, and OWNFACE_FACENET names an ONNX export of FaceNet, to add it.
+import { evaluate } from "../dist/node/classic.js";
+import { byPerson, dataSet, shuffled } from "../tests/support/data.mjs";
+import { GROUPS } from "../tests/support/groups.mjs";
 import { seeded } from "../tests/support/synthetic.mjs";
-import { described, distance, meanOf, photosOf, subjectOf, thresholdFor } from "./support/descriptors.mjs";
+import {
+  described,
+  distance,
+  each,
+  MODELS,
+  matchesAmong,
+  recognizerOf,
+  SFACE,
+  withFace,
+} from "./support/descriptors.mjs";
 import { mean, percent, table } from "./support/measure.mjs";
+import { anotherDay, lfwPairs, threePhotos } from "./support/protocols.mjs";
 
-const FIXED = ["fisher-lbp", "lbph"];
-const ONE_CAMERA = ["orl", "yale-a", "caltech"];
-const SETS = [...ONE_CAMERA, "lfw/test"];
-const ROUNDS = 20;
+const number = (count) => count.toLocaleString("en");
+const outOf = (count, total) => `${number(count)} of ${number(total)}`;
+const share = (flags) => percent(mean(flags.map(Number)));
+const facesOf = (samples) => withFace(samples).map(({ face }) => face);
+const isOnePerson = (a, b) => a.label === b.label;
+const familyOf = ({ label }) => label.split("-")[0];
 
-const rate = (share) => (share ? share.toExponential(1) : "0");
-const withFace = (samples) => samples.filter(({ descriptor }) => descriptor);
-
-/** Awaits `work` for one item after another. */
-async function each(items, work) {
-  const results = [];
-  for (const item of items) results.push(await work(item));
-  return results;
+/** A table with a column for each model. `rows` maps each row's name to what measures one model. */
+async function byModel(title, rows) {
+  const cells = await each(Object.entries(rows), async ([name, measure]) => [name, ...(await each(MODELS, measure))]);
+  table(title, ["", ...MODELS.map(({ preset }) => preset)], cells);
 }
 
-async function pairs() {
-  const photos = photosOf("lfw/test");
-  const places = new Map(photos.map(({ image }, index) => [basename(image, extname(image)), index]));
-  const place = (name, number) => places.get(`${name}_${number.padStart(4, "0")}`);
-  const lines = readFileSync(shared("data/lfw/pairsDevTest.txt"), "utf8").trim().split(/\r?\n/).slice(1);
-  const listed = lines
-    .map((line) => line.split("\t"))
-    .map(([a, i, b, j]) => [place(a, i), j ? place(b, j) : place(a, b)]);
-  const rows = await each(FIXED, async (name) => {
-    const descriptors = (await described(name, "lfw/test")).map(({ descriptor }) => descriptor ?? null);
-    const [{ accuracy, interval }] = (await evaluate(photos, { methods: [{ name, descriptors }], pairs: listed }))
-      .methods;
-    const missed = descriptors.filter((descriptor) => !descriptor).length;
-    return [name, percent(accuracy), interval.map((end) => percent(end)).join(" to "), `${missed} of ${photos.length}`];
+/** A probe with no face counts as refused, and so do all those of an enrolment that is refused. */
+async function acceptedIn(model, set, protocol) {
+  const trials = protocol(await described(model, dataSet(set)));
+  const verdicts = await each(trials, async ({ enrolled, probes }) => {
+    const faces = await recognizerOf(model);
+    const isIn = await faces.enroll("someone", facesOf(enrolled)).catch(() => false);
+    return each(probes, async ({ face }) => Boolean(isIn && face && (await faces.verify("someone", face)).match));
   });
-  table("LFW pairsDevTest, ten folds, misses counted", ["Method", "Accuracy", "95% interval", "No face"], rows);
+  return share(verdicts.flat());
 }
 
-/** A photo with no face counts as refused, and a person who enrols one has a sample fewer. */
-async function accepted() {
-  const rows = await each(FIXED, async (method) => {
-    const thresholds = await each([1, 2, 3], (samples) => thresholdFor(method, samples));
-    const inSet = async (set) => {
-      const samples = await described(method, set);
-      const round = (_, seed) => {
-        const { train, test } = split(samples, 3, seeded(seed));
-        const enrolled = byPerson(withFace(train));
-        const passes = ({ label, descriptor }) => {
-          const own = enrolled.get(label);
-          return descriptor && own && distance(descriptor, meanOf(own)) <= thresholds[own.length - 1];
-        };
-        return test.filter(passes).length / test.length;
+const accepted = () =>
+  byModel("The right person is accepted", {
+    "NUAA, another day, three frames enrolled": (model) => acceptedIn(model, "nuaa/live", anotherDay),
+    "Caltech, three photos enrolled": (model) => acceptedIn(model, "caltech", threePhotos),
+    async "LFW, the 500 true pairs of pairsDevTest"(model) {
+      const [samples, faces] = [await described(model, dataSet("lfw/test")), await recognizerOf(model)];
+      const pairs = lfwPairs(samples)
+        .slice(0, 500)
+        .map((pair) => facesOf(pair.map((place) => samples[place])));
+      return share(await each(pairs, async ([a, b]) => Boolean(b && (await faces.compare(a, b)).match)));
+    },
+    async "LFW, any two photos of a development-test person"(model) {
+      const { matches, pairs } = await matchesAmong(model, await described(model, dataSet("lfw/test")), isOnePerson);
+      return percent(matches / pairs);
+    },
+    async "LFW pairsDevTest, right at the best threshold"(model) {
+      const samples = await described(model, dataSet("lfw/test"));
+      const methods = [{ name: "model", descriptors: samples.map(({ face }) => face?.descriptor ?? null) }];
+      return percent((await evaluate(samples, { methods, pairs: lfwPairs(samples) })).methods[0].accuracy);
+    },
+  });
+
+async function groups() {
+  const rows = await each(Object.entries(GROUPS), async ([name, samplesOf]) => {
+    const cells = await each(MODELS, async (model) => {
+      const samples = await described(model, samplesOf());
+      const strangers = await matchesAmong(model, withFace(samples), (a, b) => !isOnePerson(a, b));
+      const own = await matchesAmong(model, samples, isOnePerson);
+      return {
+        strangers,
+        own,
+        cell: strangers.matches + (own.pairs ? `; ${percent(own.matches / own.pairs, 0)}` : ""),
       };
-      return percent(mean(Array.from({ length: ROUNDS }, round)));
-    };
-    return [method, thresholds[2].toFixed(3), ...(await each(ONE_CAMERA, inSet))];
+    });
+    const [{ strangers, own }] = cells;
+    return [name, number(strangers.pairs), own.pairs ? number(own.pairs) : "", ...cells.map(({ cell }) => cell)];
   });
-  table(`Accepted with three photos enrolled, mean of ${ROUNDS} draws`, ["Method", "Threshold", ...ONE_CAMERA], rows);
+  const header = ["Group", "Pairs of strangers", "True pairs", ...MODELS.map(({ preset }) => preset)];
+  table("False matches; true pairs accepted", header, rows);
 }
 
-/** Every photo is enrolled, with the next `count - 1` of its person, and meets every photo of the others. */
-function falseMatchesAmong(samples, count, threshold) {
-  let [matches, comparisons] = [0, 0];
-  for (const [label, own] of byPerson(samples)) {
-    const others = samples.filter((other) => (count === 1 ? other.label > label : other.label !== label));
-    for (let first = 0; first < own.length && count <= own.length; first++) {
-      const template = meanOf([...own, ...own].slice(first, first + count));
-      matches += others.filter(({ descriptor }) => distance(descriptor, template) <= threshold).length;
-      comparisons += others.length;
-    }
-  }
-  return `${matches} of ${comparisons.toLocaleString("en")}`;
+/** Enrols up to three photos of each of `members`, and searches for `probes`. */
+async function search(model, members, probes) {
+  const faces = await recognizerOf(model);
+  for (const [name, own] of members) await faces.enroll(name, facesOf(own), { force: true });
+  return each(withFace(probes), async ({ label, face }) => ({ label, name: (await faces.identify(face))[0].name }));
 }
 
-async function falseMatches() {
-  const cases = FIXED.flatMap((method) => [1, 3].map((count) => [method, count]));
-  const rows = await each(cases, async ([method, count]) => {
-    const threshold = await thresholdFor(method, count);
-    const inSet = async (set) => falseMatchesAmong(withFace(await described(method, set)), count, threshold);
-    return [method, count, ...(await each(SETS, inSet))];
-  });
-  table("False matches at the default threshold", ["Method", "Enrolled", ...SETS], rows);
-}
-
-/** Half of the people, up to 50, are enrolled. Up to 200 photos of the others are searched for. */
+/** In each group, either half of the people is enrolled in turn, and the other half is searched for. */
 async function strangers() {
-  const rows = await each([...FIXED, "eigenfaces", "fisherfaces"], async (method) => {
-    const inSet = async (set) => {
-      const people = [...byPerson(withFace(await described(FIXED[0], set)))];
-      const known = people.filter(([, own], index) => index % 2 && own.length >= 3).slice(0, 50);
-      const faces = await createRecognizer({ method });
-      for (const [name, own] of known) {
-        const three = own.slice(0, 3);
-        await faces.enroll(
-          name,
-          three.map(({ image }) => image),
-          { face: three.map(({ box }) => box) },
-        );
-      }
-      const probes = people.flatMap(([, own], index) => (index % 2 ? [] : own)).slice(0, 200);
-      const named = await each(probes, async ({ image }) => (await faces.identify(image)).some(({ name }) => name));
-      await faces.dispose();
-      return `${named.filter(Boolean).length} of ${probes.length}`;
-    };
-    return [method, ...(await each(SETS, inSet))];
-  });
-  table("Strangers whom `identify` names", ["Method", ...SETS], rows);
-}
-
-/** Runs the statistics of `ownface calibrate` on descriptors that are already at hand. */
-async function unseen() {
-  const wasm = glue();
-  await wasm({ module_or_path: await WebAssembly.compile(readFileSync(at("dist/assets/tuning.wasm"))) });
-  const unseenRates = (sets, checks) => {
-    const calibrator = new wasm.Calibrator();
-    for (const samples of [...sets, ...checks]) {
-      const labels = samples.map(({ label }) => label);
-      const values = new Float32Array(samples.length * samples[0].descriptor.length);
-      for (const [index, { descriptor }] of samples.entries()) values.set(descriptor, index * descriptor.length);
-      calibrator.add(
-        values,
-        Uint32Array.from(labels, (label) => labels.indexOf(label)),
+  const inGroup = (samplesOf) => async (model) => {
+    const people = [...byPerson(withFace(await described(model, samplesOf())))];
+    const found = await each([0, 1], (half) => {
+      const members = people.flatMap(([name, own], index) => (index % 2 === half ? [[name, own.slice(0, 3)]] : []));
+      return search(
+        model,
+        members,
+        people.flatMap(([, own], index) => (index % 2 === half ? [] : own)),
       );
-    }
-    const rates = calibrator.finish(sets.length).sets.map(({ unseenRate }) => unseenRate);
-    calibrator.free();
-    return rates;
+    });
+    return outOf(found.flat().filter(({ name }) => name).length, found.flat().length);
   };
-  const rows = await each(FIXED, async (method) => {
-    const sets = await each(SETS, async (set) => withFace(await described(method, set)));
-    const halves = Array.from({ length: ROUNDS }, (_, seed) => {
-      const random = seeded(seed);
-      const parts = sets.slice(0, -1).map((samples) => {
-        const people = [...byPerson(samples).values()].map((own) => [random(), own]).sort(([a], [b]) => a - b);
-        return [0, 1].map((half) => people.flatMap(([, own], index) => (index % 2 === half ? own : [])));
-      });
-      return unseenRates(...[0, 1].map((half) => parts.map((part) => part[half]))).slice(parts.length);
-    });
-    return [
-      [method, "the other sets", ...unseenRates(sets, []).map(rate)],
-      [
-        method,
-        `half of the people, mean of ${ROUNDS} draws`,
-        ...ONE_CAMERA.map((_, set) => rate(mean(halves.map((draw) => draw[set])))),
-        "-",
-      ],
-    ];
-  });
-  table(
-    "False match rate on people whom the calibration never saw, asking for 1e-4",
-    ["Method", "Calibrated on", ...SETS],
-    rows.flat(),
+  const rows = Object.entries(GROUPS).map(([name, samplesOf]) => [name, inGroup(samplesOf)]);
+  await byModel("Strangers whom `identify` names, with up to three photos enrolled", Object.fromEntries(rows));
+}
+
+/** Everyone is enrolled from their first photo, and searched for in the others. */
+async function firstAndRest(model, samples) {
+  const people = [...byPerson(withFace(await described(model, samples)))];
+  const members = people.map(([name, [first]]) => [name, [first]]);
+  const found = await search(
+    model,
+    members,
+    people.flatMap(([, own]) => own.slice(1)),
   );
+  const wrong = found.filter(({ label, name }) => name && name !== label).length;
+  return `${share(found.map(({ label, name }) => name === label))}; ${outOf(wrong, found.length)}`;
 }
 
-/** Both photos of a pair are spoilt in the same way, which is when strangers draw together. */
-async function spoilt() {
-  const recognizers = await each(FIXED, (method) => createRecognizer({ method, minFace: 0.15 }));
-  const photos = await each(split(photosOf("orl"), 4).train, async ({ label, image }) => {
-    const pixels = await decode(image);
-    return { label, pixels, face: subjectOf(await recognizers[0].detect(pixels), pixels) };
+const crowds = () =>
+  byModel("Relatives and large galleries", {
+    async "FIW: pairs of relatives that match"(model) {
+      const areRelated = (a, b) => familyOf(a) === familyOf(b) && !isOnePerson(a, b);
+      const { matches, pairs } = await matchesAmong(
+        model,
+        withFace(await described(model, dataSet("fiw"))),
+        areRelated,
+      );
+      return outOf(matches, pairs);
+    },
+    async "FIW: pairs from two families that match"(model) {
+      const samples = withFace(await described(model, dataSet("fiw")));
+      const { matches, pairs } = await matchesAmong(model, samples, (a, b) => familyOf(a) !== familyOf(b));
+      return outOf(matches, pairs);
+    },
+    "FIW, all enrolled: named rightly; wrongly": (model) => firstAndRest(model, dataSet("fiw")),
+    "LFW, all 963 enrolled: named rightly; wrongly": (model) => firstAndRest(model, dataSet("lfw/test")),
   });
-  const rows = await each(Object.entries(SPOILS), async ([name, spoil]) => {
-    const images = photos.flatMap(({ label, pixels, face }, seed) =>
-      face ? { label, image: spoil(pixels, face, seed) } : [],
+
+/** The share of enrolments that are refused. Each is a list of calls, and each call a list of samples. */
+async function refused(model, enrolments) {
+  const outcomes = await each(enrolments, async (calls) => {
+    const faces = await recognizerOf(model);
+    const enrolling = each(calls, (samples) => faces.enroll("someone", facesOf(samples)));
+    return enrolling.then(
+      () => false,
+      (error) => error.code === "mixed-people" || Promise.reject(error),
     );
-    const cells = await each(FIXED.keys(), async (index) => {
-      const [faces, loosest] = [recognizers[index], await thresholdFor(FIXED[index], 1)];
-      const found = withFace(await each(images, async (one) => ({ ...one, ...(await faces.describe(one.image))[0] })));
-      const strangers = found.flatMap((a) => found.flatMap((b) => (a.label < b.label ? [[a, b]] : [])));
-      // `compare` may tighten the threshold, so it has the last word on each pair that comes near.
-      const near = strangers.filter(([a, b]) => distance(a.descriptor, b.descriptor) <= loosest);
-      const verdicts = await each(near, ([a, b]) => faces.compare(a.image, b.image, { face: [a, b] }));
-      return `${verdicts.filter(({ match }) => match).length} of ${strangers.length.toLocaleString("en")}`;
-    });
-    return [name, ...cells];
   });
-  table("False matches between spoilt ORL photos in which a face is still described", ["Photos", ...FIXED], rows);
+  return `${share(outcomes)} of ${number(outcomes.length)}`;
 }
 
-const sections = { pairs, accepted, falseMatches, strangers, unseen, spoilt };
+async function mixing() {
+  const peopleIn = async (model, set, photos) =>
+    [...byPerson(withFace(await described(model, dataSet(set)))).values()].filter((own) => own.length >= photos);
+  const mixed = (set, photos) => async (model) => {
+    const [people, random] = [await peopleIn(model, set, photos), seeded(1)];
+    const draw = () =>
+      shuffled(people, random)
+        .slice(0, 2)
+        .map((own) => shuffled(own, random).slice(0, photos));
+    return refused(
+      model,
+      Array.from({ length: 500 }, () => (photos > 1 ? [draw().flat()] : draw())),
+    );
+  };
+  const sound = (set, protocol) => async (model) => {
+    const trials = protocol((await peopleIn(model, set, 4)).flat());
+    return refused(
+      model,
+      trials.map(({ enrolled, probes }, index) => [enrolled, [probes[index % probes.length]]]),
+    );
+  };
+  await byModel("Enrolments that are refused as mixed", {
+    "Two people, a photo each in two calls: LFW": mixed("lfw/test", 1),
+    "The same: Caltech": mixed("caltech", 1),
+    "The same: NUAA": mixed("nuaa/live", 1),
+    "Two people, three photos each in one call: Caltech": mixed("caltech", 3),
+    "The same: NUAA, three each": mixed("nuaa/live", 3),
+    "One person, two photos: LFW": async (model) => {
+      const people = await peopleIn(model, "lfw/test", 2);
+      return refused(
+        model,
+        people.map(([first, second]) => [[first], [second]]),
+      );
+    },
+    "One person, three photos and then one: Caltech": sound("caltech", threePhotos),
+    "The same, on another day: NUAA": sound("nuaa/live", anotherDay),
+  });
+}
+
+async function precision() {
+  const samples = dataSet("lfw/test").filter((_, index) => index % 5 === 0);
+  const rows = await each([{ preset: "compact" }, SFACE], async (model) => {
+    const [rounded, exact] = await each([model, { ...model, precision: "f32" }], async (one) =>
+      facesOf(await described(one, samples)),
+    );
+    const cosines = exact.map(({ descriptor }, index) => 1 - distance(descriptor, rounded[index].descriptor));
+    return [model.preset, cosines.length, mean(cosines).toFixed(4), Math.min(...cosines).toFixed(4)];
+  });
+  table("`int8` beside `f32`, on LFW", ["Model", "Photos", "Mean cosine", "Lowest cosine"], rows);
+}
+
+const sections = { accepted, groups, strangers, crowds, mixing, precision };
 const asked = process.argv.slice(2);
 for (const [name, section] of Object.entries(sections)) if (!asked.length || asked.includes(name)) await section();

@@ -5,7 +5,6 @@
 //! cargo run --release --example verify -- dist/assets selfie.jpg ada-1.jpg ada-2.jpg
 //! ```
 
-use ownface::recognizer::{Query, RecognizerOptions};
 use ownface::{Image, Recognizer};
 use std::process::ExitCode;
 
@@ -21,11 +20,11 @@ fn verify() -> Result<()> {
     let [models, probe, photos @ ..] = &arguments[..] else {
         return Err("usage: verify <model folder> <photo to check> <photo to enrol>...".into());
     };
-    let mut faces = Recognizer::from_folder(models, RecognizerOptions::default())?;
+    let mut faces = Recognizer::from_folder(models, Default::default())?;
     let photos: Vec<Image> = photos.iter().map(|path| open(path)).collect::<Result<_>>()?;
     faces.enroll("Ada", &photos)?;
 
-    let verdict = faces.verify("Ada", &open(probe)?, &Query::default())?;
+    let verdict = faces.verify("Ada", &open(probe)?)?;
     let answer = if verdict.is_match { "match" } else { "no match" };
     println!("{answer}: distance {:.3}, threshold {:.3}", verdict.distance, verdict.threshold);
     Ok(())

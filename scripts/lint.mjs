@@ -1,6 +1,7 @@
 // Formatters, linters, the type checker, and a trial packing of the crate.
 // The types come from a build, so it builds first.
 import { existsSync } from "node:fs";
+import { pythonWith, trainingPython } from "./lib/python.mjs";
 import { WASM_TARGET } from "./lib/setup.mjs";
 import { at, run } from "./lib/shell.mjs";
 
@@ -17,3 +18,8 @@ npmTool("@biomejs/biome/bin/biome", "ci", "--error-on-warnings");
 npmTool("typescript/bin/tsc");
 npmTool("typescript/bin/tsc", "--customConditions", "node");
 if (existsSync(at("www/tsconfig.json"))) npmTool("typescript/bin/tsc", "--project", "www");
+
+const [python, withTorch] = [pythonWith("linters", ["ruff==0.16.9", "mypy==1.20.0"]), trainingPython()];
+run(python, ["-m", "ruff", "check", "--quiet"]);
+run(python, ["-m", "ruff", "format", "--check", "--quiet"]);
+run(python, ["-m", "mypy", ...(withTorch ? ["--python-executable", withTorch, "--python-version", "3.12"] : [])]);

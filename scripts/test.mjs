@@ -1,5 +1,6 @@
 // Runs every test, or the named kinds: `npm test -- node browser`.
 import { existsSync, readdirSync } from "node:fs";
+import { trainingPython } from "./lib/python.mjs";
 import { bindgenTool, installPackages, WASM_TARGET } from "./lib/setup.mjs";
 import { at, run, sharedFolder } from "./lib/shell.mjs";
 import { pack } from "./lib/tarball.mjs";
@@ -22,6 +23,11 @@ const kinds = {
     const runner = bindgenTool("test-runner", ["test-runner"]);
     const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: runner };
     run("cargo", ["test", "--lib", "--release", "--target", WASM_TARGET], { env });
+  },
+  train() {
+    const python = trainingPython();
+    if (python) run(python, ["-m", "unittest"], { cwd: at("train") });
+    else console.log("Skipped: these need PyTorch. OWNFACE_PYTHON names an interpreter that has it.");
   },
   node: () => nodeTests("node"),
   browser: () => browserTests("browser"),

@@ -1,12 +1,13 @@
 //! The wrapping of everything that is saved: magic number, format version, body, checksum.
 
 use crate::error::{Error, Result};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
 /// One kind of saved file: 8 magic bytes, a little-endian `u16` version, a postcard body, and a
 /// little-endian CRC-32 of all that comes before it.
 pub struct Envelope {
     pub magic: &'static [u8; 8],
+    /// The version that is written. Every earlier one is read.
     pub version: u16,
     /// What the file is called in messages.
     pub noun: &'static str,
@@ -21,12 +22,18 @@ impl Envelope {
         Ok(bytes)
     }
 
-    pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
+    /// Reads a kind of file that has had only one version.
+    pub fn open<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T> {
+        self.parse(self.unwrap(bytes)?.1)
+    }
+
+    /// The file's version and its body.
+    pub fn unwrap<'a>(&self, bytes: &'a [u8]) -> Result<(u16, &'a [u8])> {
         let Self { noun, version: known, .. } = self;
         let Some(rest) = bytes.strip_prefix(self.magic) else {
             let length = bytes.len();
             let message = format!(
-                "These {length} bytes are not an ownface {noun}. Pass the bytes that `save` returned."
+                "These {length} bytes are not an ownface {noun}. Pass one as ownface made it."
             );
             return Err((self.error)(message));
         };
@@ -37,12 +44,16 @@ impl Envelope {
             return Err(self.damaged("it is cut short or altered"));
         }
         let version = u16::from_le_bytes(version);
-        if version != *known {
+        if !(1..=*known).contains(&version) {
             let message = format!(
-                "The {noun} has format version {version}, and this release reads version {known}. Upgrade ownface."
+                "The {noun} has format version {version}, and this release reads up to version {known}. Upgrade ownface."
             );
             return Err((self.error)(message));
         }
+        Ok((version, body))
+    }
+
+    pub fn parse<'a, T: Deserialize<'a>>(&self, body: &'a [u8]) -> Result<T> {
         postcard::from_bytes(body).map_err(|_| self.damaged("its contents make no sense"))
     }
 

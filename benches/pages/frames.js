@@ -26,6 +26,7 @@ async function loadFaceApi() {
         faceapi.tf.dispose(crops);
         return crops;
       }),
+    describe: (pixels) => detect(pixels, 160, async (task) => await task.withFaceDescriptors()),
     identify: (pixels) =>
       detect(pixels, 160, async (task) =>
         (await task.withFaceDescriptors()).map(({ descriptor }) => matcher.findBestMatch(descriptor)),
@@ -105,4 +106,17 @@ export async function timeFirstAnswer({ library, photo }) {
     : (await loadFaceApi()).identify(pixels));
   if (found.length !== 1) throw new Error(`${library} found ${found.length} faces`);
   return performance.now() - start;
+}
+
+/** For each picture, the descriptor of the largest face over its middle, else of the largest, else null. */
+export async function describeWithFaceApi(urls) {
+  const [peer, descriptors] = [await loadFaceApi(), []];
+  for (const url of urls) {
+    const photo = await createImageBitmap(await blobAt(url));
+    const covers = ({ detection: { box } }) => box.left < photo.width / 2 && box.right > photo.width / 2;
+    const found = (await peer.describe(photo)).sort((a, b) => b.detection.box.area - a.detection.box.area);
+    descriptors.push(found.length ? [...(found.find(covers) ?? found[0]).descriptor] : null);
+    photo.close();
+  }
+  return descriptors;
 }

@@ -1,8 +1,21 @@
-// Descriptors of whole data sets, each computed once through the public API.
+// The described faces of whole data sets, each computed once through the public API.
 import { readFileSync } from "node:fs";
 import { decode } from "../../dist/node/classic.js";
 import { createRecognizer } from "../../dist/node/index.js";
-import { dataSet, shared } from "../../tests/support/data.mjs";
+import { shared } from "../../tests/support/data.mjs";
+
+export const SFACE = { preset: "sface", source: shared("models/face_recognition_sface_2021dec_int8bq.onnx") };
+
+const ALL = {
+  compact: { preset: "compact" },
+  sface: SFACE,
+  ...(process.env.OWNFACE_FACENET && { facenet: { preset: "facenet", source: process.env.OWNFACE_FACENET } }),
+  "fisher-lbp": { preset: "fisher-lbp" },
+  lbph: { preset: "lbph" },
+};
+
+/** OWNFACE_MODELS, such as "compact,sface", chooses among them. */
+export const MODELS = (process.env.OWNFACE_MODELS?.split(",") ?? Object.keys(ALL)).map((name) => ALL[name]);
 
 const kept = new Map();
 
@@ -11,41 +24,37 @@ function once(key, make) {
   return kept.get(key);
 }
 
-/** A set's samples, less the second of any two equal files of a person: Yale A has nine. */
-export function photosOf(set) {
-  const content = ({ label, image }) => label + readFileSync(image, "latin1");
-  return once(set, () => [...new Map(dataSet(set).map((sample) => [content(sample), sample])).values()]);
+/** Awaits `work` for one item after another. */
+export async function each(items, work) {
+  const results = [];
+  for (const item of items) results.push(await work(item));
+  return results;
 }
 
-/** The face nearest to the middle: LFW's photos show other people too. */
-export function subjectOf(faces, { width, height }) {
-  const offset = ({ box }) => Math.hypot(2 * box.x + box.width - width, 2 * box.y + box.height - height);
-  return faces.toSorted((a, b) => offset(a) - offset(b))[0];
+/** The model's one recognizer, with nobody enrolled. Every face in the sets spans 15% of its picture. */
+export async function recognizerOf(model) {
+  const faces = await once(JSON.stringify(model), () => createRecognizer({ model, minFace: 0.15 }));
+  await faces.erase();
+  return faces;
 }
 
-/** The samples of `photosOf`, each with its `descriptor` and `box` if a face was found. */
-export const described = (method, set) =>
-  once(`${method} ${set}`, async () => {
-    const faces = await createRecognizer({ method });
-    const samples = [];
-    for (const sample of photosOf(set)) {
-      const pixels = await decode(sample.image);
-      samples.push({ ...sample, ...subjectOf(await faces.describe(pixels), pixels) });
-    }
-    await faces.dispose();
-    return samples;
+/** The samples, less the second of any two equal files, each with its central `face` if one is found. */
+export async function described(model, samples) {
+  const faces = await recognizerOf(model);
+  const describe = async (pixels) => (await faces.describe(pixels, { face: "central" }))[0];
+  const distinct = new Map(samples.map((sample) => [readFileSync(sample.image, "latin1"), sample]));
+  return each(distinct.values(), async (sample) => {
+    const { image, spoil } = sample;
+    const plain = await once(`${JSON.stringify(model)} ${image}`, async () => describe(await decode(image)));
+    const spoilt = async () => describe(spoil(await decode(image), plain));
+    return {
+      ...sample,
+      face: plain && spoil ? await once(`${JSON.stringify(model)} ${image} ${spoil}`, spoilt) : plain,
+    };
   });
+}
 
-/** The threshold that `verify` applies by default to a person with this many samples. */
-export const thresholdFor = (method, samples) =>
-  once(`${method} ${samples}`, async () => {
-    const faces = await createRecognizer({ method });
-    const photos = Array.from({ length: samples }, (_, index) => shared(`data/orl/s2/${index + 1}.pgm`));
-    await faces.enroll("someone", photos);
-    const { threshold } = await faces.verify("someone", photos[0]);
-    await faces.dispose();
-    return threshold;
-  });
+export const withFace = (samples) => samples.filter(({ face }) => face);
 
 export function distance(a, b) {
   let cosine = 0;
@@ -53,10 +62,20 @@ export function distance(a, b) {
   return 1 - cosine;
 }
 
-/** The mean of the samples' descriptors, at unit length. */
-export function meanOf(samples) {
-  const sum = new Float32Array(samples[0].descriptor.length);
-  for (const { descriptor } of samples) for (let i = 0; i < sum.length; i++) sum[i] += descriptor[i];
-  const length = Math.sqrt(1 - distance(sum, sum));
-  return sum.map((value) => value / length);
+/** Counts the pairs that `counts` accepts, and those of them that `compare` matches. A missed face matches nothing. */
+export async function matchesAmong(model, samples, counts) {
+  const faces = await recognizerOf(model);
+  // Crowding only ever tightens a threshold, so pairs farther than an empty gallery's need no call.
+  const [{ threshold: loosest }] = await faces.identify(withFace(samples)[0].face);
+  let [matches, pairs] = [0, 0];
+  for (const [index, a] of samples.entries()) {
+    for (let other = 0; other < index; other++) {
+      const b = samples[other];
+      if (!counts(a, b)) continue;
+      pairs++;
+      if (!(a.face && b.face && distance(a.face.descriptor, b.face.descriptor) <= loosest + 1e-4)) continue;
+      matches += (await faces.compare(a.face, b.face)).match;
+    }
+  }
+  return { matches, pairs };
 }

@@ -6,17 +6,17 @@ import { openPage } from "../../tests/support/page.mjs";
 import { median, megabytes, ms, table, times } from "./measure.mjs";
 import { npmPeer } from "./peers.mjs";
 
-const served = ({ image }) => image.replace(shared(), "/shared").replaceAll("\\", "/");
-const call = (page, name, input) =>
+export const served = ({ image }) => image.replace(shared(), "/shared").replaceAll("\\", "/");
+export const callInPage = (page, name, input) =>
   page.evaluate(async ([name, input]) => (await import("/pages/frames.js"))[name](input), [name, input]);
 
 /** In a new profile, so that nothing is cached. Counts the bytes of each of the library's files once. */
-async function firstAnswer({ browser, url }, folders, input) {
+async function firstAnswer({ browser, url, folders }, input) {
   const [context, paths] = [await browser.newContext(), new Set()];
   const page = await context.newPage();
   page.on("request", (request) => paths.add(new URL(request.url()).pathname));
   await page.goto(url);
-  const time = await call(page, "timeFirstAnswer", input).finally(() => context.close());
+  const time = await callInPage(page, "timeFirstAnswer", input).finally(() => context.close());
   const sizes = Object.entries(folders).flatMap(([prefix, folder]) =>
     [...paths]
       .filter((path) => path.startsWith(prefix))
@@ -25,23 +25,28 @@ async function firstAnswer({ browser, url }, folders, input) {
   return { time, bytes: sizes.reduce((sum, size) => sum + size) };
 }
 
-export async function printFrameSpeed() {
+/** A page that can load ownface, face-api and benches/pages/frames.js. */
+export async function openPeersPage() {
   const folders = {
     "/ownface/": at("dist"),
     "/face-api/": at("node_modules/@vladmandic/face-api"),
     "/tfjs/": npmPeer("@tensorflow/tfjs-backend-wasm", "4.22.0"),
   };
-  const session = await openPage({ routes: { ...folders, "/pages/": at("benches/pages") } });
+  return { folders, ...(await openPage({ routes: { ...folders, "/pages/": at("benches/pages") } })) };
+}
+
+export async function printFrameSpeed() {
+  const session = await openPeersPage();
   try {
     const photos = dataSet("caltech")
       .filter((_, index) => index % 12 === 0)
       .map(served);
     const gallery = [...byPerson(dataSet("lfw/train")).values()].slice(0, 100).map(([first]) => served(first));
-    const measured = await call(session.page, "timeFrames", { photos, gallery });
+    const measured = await callInPage(session.page, "timeFrames", { photos, gallery });
     const loads = { ownface: [], "face-api": [] };
     for (let round = 0; round < 5; round++) {
       for (const [library, list] of Object.entries(loads)) {
-        list.push(await firstAnswer(session, folders, { library, photo: "/shared/inputs/plain.jpg" }));
+        list.push(await firstAnswer(session, { library, photo: "/shared/inputs/plain.jpg" }));
       }
     }
     const row = (name, ours, theirs, target, unit = ms) => {
@@ -63,7 +68,7 @@ export async function printFrameSpeed() {
         row("Pixels to name among 100: `minFace: 0.2`; 160 px", measured.identifyNear, measured.peerIdentify, "5x"),
         row("The same on video, mean frame", measured.identifyVideo, measured.peerIdentify, "10x"),
         row("Load to first answer, from loopback", ...loaded("time"), "3x"),
-        row("Download for a webcam, uncompressed", ...loaded("bytes"), "3.5 MB", megabytes),
+        row("Download for a webcam, uncompressed", ...loaded("bytes"), "4.2 MB", megabytes),
       ],
     );
   } finally {

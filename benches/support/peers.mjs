@@ -1,5 +1,6 @@
 // Installs the libraries that ownface is measured beside, into .cache, on first use.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
+import { pythonWith } from "../../scripts/lib/python.mjs";
 import { at, output, run } from "../../scripts/lib/shell.mjs";
 
 const PYTHON_PEERS = ["opencv-contrib-python-headless", "scikit-learn"];
@@ -19,13 +20,7 @@ export function npmPeer(name, version) {
 
 /** Runs a Python script on one thread with OpenCV and scikit-learn. JSON goes in and comes out. */
 export function pythonPeer(script, input) {
-  const folder = at(".cache/peers/python");
-  const python = at(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
-  if (!existsSync(at(folder, "installed"))) {
-    run("python3", ["-m", "venv", folder], toStandardError);
-    run(python, ["-m", "pip", "install", "--quiet", ...PYTHON_PEERS], toStandardError);
-    writeFileSync(at(folder, "installed"), "");
-  }
+  const python = pythonWith("peers/python", PYTHON_PEERS);
   // These two variables would hold OpenBLAS to an older, slower kernel.
   const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...env } = { ...process.env, ...ONE_THREAD };
   return JSON.parse(output(python, [at("benches/peers", script)], { env, input: JSON.stringify(input) }));

@@ -42,7 +42,17 @@ export function writeLicenses(crates, sources) {
     heading: "The Rust standard library, with dlmalloc and hashbrown (Apache-2.0)",
     notices: "",
   };
-  const entries = [...MEDIAPIPE.map(modelEntry), standardLibrary, ...crates.map(crateEntry), ...npmEntries(sources)];
+  const teacher = {
+    heading: "compact.onnx was distilled from Espressif's MobileFaceNet (MIT), on FairFace (CC BY 4.0) and LFW",
+    notices: read("train/TEACHER-LICENSE"),
+  };
+  const entries = [
+    ...MEDIAPIPE.map(modelEntry),
+    teacher,
+    standardLibrary,
+    ...crates.map(crateEntry),
+    ...npmEntries(sources),
+  ];
   const headingsByNotices = new Map();
   for (const { heading, notices } of entries) {
     headingsByNotices.set(notices, [...(headingsByNotices.get(notices) ?? []), heading].sort());

@@ -5,8 +5,8 @@ import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
 import { at, root } from "./shell.mjs";
 
-/** Files of the package that only Node and `ownface/opencv` load. */
-const UNUSED_ASSETS = /^(codecs|opencv|tuning)/;
+/** Files of the package that the page never loads. */
+const UNUSED_ASSETS = /^(codecs|opencv|tuning|facenet)/;
 /** Only photos need the full-range detector, so it is kept for offline use once a photo has fetched it. */
 const FETCHED_ON_DEMAND = /blazeface-full|\.(map|txt)$/;
 

@@ -1,8 +1,12 @@
 //! From a false match rate to the distance threshold that gives it.
 
+use super::Crowd;
+use crate::envelope::Envelope;
 use crate::error::{Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+const FILE: Envelope =
+    Envelope { magic: b"OWNFACEc", version: 1, noun: "curve", error: Error::BadModel };
 /// The most rates, and the most rows, that a curve may list.
 const MAX_ENTRIES: usize = 100;
 
@@ -18,10 +22,19 @@ pub(crate) type Table = [[f32; RATES.len()]; SAMPLES.len()];
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
 #[serde(try_from = "Unchecked")]
 pub struct Curve {
+    /// The id of the model that it was measured on, which is the only one that it serves.
+    #[cfg_attr(feature = "wasm", tsify(optional))]
+    model: Option<String>,
     /// Two or more false match rates, highest first.
     rates: Vec<f64>,
     /// One row for each number of enrolled samples, fewest first.
     rows: Vec<CurveRow>,
+    /// Tightens the rows' thresholds for faces that lie where strangers crowd together.
+    #[cfg_attr(feature = "wasm", tsify(optional))]
+    crowd: Option<Crowd>,
+    /// Faces that are farther apart than this are plainly two people's.
+    #[cfg_attr(feature = "wasm", tsify(optional))]
+    apart: Option<f32>,
 }
 
 /// The thresholds for a person whose template is the mean of `samples` descriptors.
@@ -36,15 +49,23 @@ pub struct CurveRow {
 
 #[derive(Deserialize)]
 struct Unchecked {
+    model: Option<String>,
     rates: Vec<f64>,
     rows: Vec<CurveRow>,
+    crowd: Option<Crowd>,
+    apart: Option<f32>,
 }
 
 impl TryFrom<Unchecked> for Curve {
     type Error = Error;
 
-    fn try_from(Unchecked { rates, rows }: Unchecked) -> Result<Self> {
-        Self::new(rates, rows)
+    fn try_from(Unchecked { model, rates, rows, crowd, apart }: Unchecked) -> Result<Self> {
+        ensure!(
+            apart.is_none_or(|apart| apart > 0.0),
+            BadOption,
+            "The curve's `apart` must be a distance above 0."
+        );
+        Ok(Self { model, crowd, apart, ..Self::new(rates, rows)? })
     }
 }
 
@@ -78,7 +99,35 @@ impl Curve {
                 rates.len()
             );
         }
-        Ok(Self { rates, rows })
+        Ok(Self { model: None, rates, rows, crowd: None, apart: None })
+    }
+
+    /// Reads one of the package's `.curve` files.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        FILE.open(bytes)
+    }
+
+    /// The file that [`from_bytes`](Self::from_bytes) reads.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        FILE.seal(self)
+    }
+
+    /// The id of the model that it was measured on.
+    pub fn model(&self) -> Option<&str> {
+        self.model.as_deref()
+    }
+
+    pub(crate) fn crowd(&self) -> Option<&Crowd> {
+        self.crowd.as_ref()
+    }
+
+    pub(crate) fn apart(&self) -> Option<f32> {
+        self.apart
+    }
+
+    /// Adds what calibration finds besides the table.
+    pub(crate) fn of(self, model: &str, crowd: Option<Crowd>, apart: Option<f32>) -> Self {
+        Self { model: Some(model.into()), crowd, apart, ..self }
     }
 
     pub(crate) fn from_table(table: &Table) -> Result<Self> {
@@ -89,33 +138,53 @@ impl Curve {
         Self::new(RATES.into(), SAMPLES.into_iter().zip(table).map(row).collect())
     }
 
-    /// The distance at or under which a probe matches the unit-length mean of `samples` descriptors.
+    /// The distance at or under which a probe matches the unit-length mean of `samples` descriptors,
+    /// where neither is crowded.
     ///
     /// With no samples, or a rate that is not between 0 and 1, it is minus infinity: nobody matches.
     pub fn threshold(&self, false_match_rate: f64, samples: usize) -> f32 {
         if !(false_match_rate > 0.0 && false_match_rate < 1.0 && samples > 0) {
             return f32::NEG_INFINITY;
         }
-        let at = |row: &CurveRow| self.along(&row.thresholds, false_match_rate);
-        let next = self.rows.partition_point(|row| (row.samples as usize) < samples);
-        let fewer = &self.rows[next.saturating_sub(1)];
-        let Some(more) = self.rows.get(next).filter(|_| next > 0) else {
-            return at(fewer) as f32;
+        let thresholds = self.row(samples);
+        let last = self.rates.len() - 1;
+        let end = self.rates.partition_point(|&listed| listed > false_match_rate).min(last);
+        let Some(start) = end.checked_sub(1) else { return thresholds[0] as f32 };
+        along(&self.rates[start..], &thresholds[start..], false_match_rate) as f32
+    }
+
+    /// The share of strangers who come within `distance`: the inverse of [`threshold`](Self::threshold).
+    /// Past the first threshold it rises to a half at a distance of 1, and on to 1.
+    pub fn rate(&self, distance: f32, samples: usize) -> f64 {
+        let (thresholds, distance) = (self.row(samples), f64::from(distance));
+        let end = thresholds.partition_point(|&listed| listed > distance).min(self.rates.len() - 1);
+        let rate = match end.checked_sub(1) {
+            Some(start) => along(&thresholds[start..], &self.rates[start..], distance),
+            None => {
+                let typical = (1.1 * thresholds[0]).max(1.0);
+                along(&[thresholds[0], typical], &[self.rates[0], self.rates[0].max(0.5)], distance)
+            }
         };
+        rate.min(1.0)
+    }
+
+    /// A threshold for each rate, between the rows for fewer and for more samples.
+    fn row(&self, samples: usize) -> Vec<f64> {
+        let next = self.rows.partition_point(|row| (row.samples as usize) < samples);
+        let [fewer, more] =
+            [next.saturating_sub(1), next.min(self.rows.len() - 1)].map(|row| &self.rows[row]);
         // The noise left in a mean falls as 1 / samples.
         let [from, to, here] =
             [fewer.samples.into(), more.samples.into(), samples as f64].map(f64::recip);
-        (at(fewer) + (at(more) - at(fewer)) * (here - from) / (to - from)) as f32
+        let share = if from == to { 0.0 } else { (here - from) / (to - from) };
+        let between = |(&a, &b): (&f32, &f32)| f64::from(a) + f64::from(b - a) * share;
+        fewer.thresholds.iter().zip(&more.thresholds).map(between).collect()
     }
+}
 
-    /// Straight lines on logarithmic axes. The last one runs on below the lowest rate.
-    fn along(&self, thresholds: &[f32], rate: f64) -> f64 {
-        let end = self.rates.partition_point(|&listed| listed > rate).min(self.rates.len() - 1);
-        let Some(start) = end.checked_sub(1) else { return thresholds[0].into() };
-        let share = (rate / self.rates[start]).ln() / (self.rates[end] / self.rates[start]).ln();
-        let [from, to] = [thresholds[start], thresholds[end]].map(f64::from);
-        from * (to / from).powf(share)
-    }
+/// The straight line, on logarithmic axes, through the first two points.
+fn along(xs: &[f64], ys: &[f64], x: f64) -> f64 {
+    ys[0] * (ys[1] / ys[0]).powf((x / xs[0]).ln() / (xs[1] / xs[0]).ln())
 }
 
 /// Whether each value is under the one before, the first under `top`, and the last above 0.
@@ -153,6 +222,15 @@ mod tests {
     }
 
     #[test]
+    fn a_distance_gives_back_the_rate_whose_threshold_it_is() {
+        for (rate, samples) in [(1e-1, 1), (3e-3, 2), (1e-4, 4), (1e-9, 9)] {
+            let found = curve().rate(curve().threshold(rate, samples), samples);
+            assert!((found / rate - 1.0).abs() < 1e-4, "{rate}, {samples}: {found}");
+        }
+        assert_eq!([0.0, 1.0, 2.0].map(|distance| curve().rate(distance, 1)), [0.0, 0.5, 1.0]);
+    }
+
+    #[test]
     fn nonsense_matches_nobody() {
         for rate in [f64::NAN, 0.0, -1e-4, 1.0, f64::INFINITY] {
             assert_eq!(curve().threshold(rate, 1), f32::NEG_INFINITY);
@@ -174,7 +252,7 @@ mod tests {
             (vec![1e-3, 1e-4], vec![row(1, &[0.5, 0.6])]),
             (vec![1e-3, 1e-4], vec![row(1, &[f32::INFINITY, 0.6])]),
         ] {
-            let bytes = postcard::to_stdvec(&(&rates, &rows)).unwrap();
+            let bytes = postcard::to_stdvec(&(None::<u8>, &rates, &rows, [None::<u8>; 2])).unwrap();
             assert!(postcard::from_bytes::<Curve>(&bytes).is_err());
             assert_eq!(Curve::new(rates, rows).unwrap_err().code(), "bad-option");
         }

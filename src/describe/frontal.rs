@@ -1,7 +1,8 @@
 //! The frontal view: a face bent onto an average one, so that pose and expression matter less.
 
-use super::anchors::ANCHORS;
+use super::average_face::ANCHORS;
 use crate::image::{Image, Plane, Point, Size};
+use crate::locate::landmark::{NOSE_BRIDGE, TEMPLES};
 use crate::locate::{Face, Template};
 use crate::math::{Matrix, vector};
 use wide::{f32x4, i32x4};
@@ -19,9 +20,6 @@ const VIEW_SIDE: usize = 122;
 const NODES: usize = VIEW_SIDE.div_ceil(4) + 1;
 /// Within about this many pixels of an anchor, the warp follows that anchor alone.
 const REACH: f32 = 5.0;
-/// The bridge of the nose, and the temples on the person's right and left.
-const BRIDGE: usize = 168;
-const TEMPLES: [usize; 2] = [127, 356];
 
 /// A face turned upright and scaled, with all that the descriptors need of its mesh.
 #[derive(Debug, Clone)]
@@ -43,7 +41,7 @@ impl Aligned {
         let window = face.window(&template);
         let to_crop = window.to_image.inverse();
         let point = |index: usize| to_crop.apply(face.mesh.get(index).copied().unwrap_or_default());
-        let [right, left] = TEMPLES.map(|temple| (point(temple) - point(BRIDGE)).length());
+        let [right, left] = TEMPLES.map(|temple| (point(temple) - point(NOSE_BRIDGE)).length());
         Self {
             crop: Plane::new(window.grey(image), CROP_SIDE),
             anchors: ANCHORS.iter().flat_map(|anchor| [anchor.0, anchor.1].map(point)).collect(),

@@ -1,9 +1,8 @@
 //! LBP histograms of the frontal view: a descriptor with no weights at all.
 
-use super::curve::Table;
 use super::frontal::{Aligned, Frontal, halves, pool};
 use super::lbp::Lbp;
-use super::{Curve, Describer};
+use super::{Describer, ModelPreset};
 use crate::Image;
 use crate::image::Plane;
 use crate::locate::Face;
@@ -18,28 +17,17 @@ const BLUR: f32 = 0.7;
 const FLAT: f32 = 0.01;
 const ROUNDING: f32 = 1e-2;
 
-/// From `npx ownface calibrate --method lbph orl caltech yale-a`.
-const THRESHOLDS: Table = [
-    [0.279, 0.249, 0.221, 0.201, 0.181, 0.158],
-    [0.251, 0.219, 0.195, 0.176, 0.158, 0.142],
-    [0.241, 0.207, 0.189, 0.170, 0.153, 0.137],
-    [0.233, 0.197, 0.185, 0.166, 0.149, 0.131],
-    [0.215, 0.178, 0.166, 0.146, 0.128, 0.110],
-];
-
 /// The `lbph` method. Square roots of the histograms make the cosine their Bhattacharyya coefficient.
 #[derive(Debug, Clone)]
 pub struct Lbph {
     frontal: Frontal,
     lbp: Lbp,
-    curve: Option<Curve>,
 }
 
 impl Lbph {
     /// There is nothing to load or to choose.
     pub fn new() -> Self {
-        let curve = Curve::from_table(&THRESHOLDS).ok();
-        Self { frontal: Frontal::new(), lbp: Lbp::uniform(RADIUS), curve }
+        Self { frontal: Frontal::new(), lbp: Lbp::uniform(RADIUS) }
     }
 
     fn describe_aligned(&self, face: &Aligned) -> Vec<f32> {
@@ -82,15 +70,11 @@ impl Default for Lbph {
 
 impl Describer for Lbph {
     fn id(&self) -> &str {
-        "lbph-1"
+        ModelPreset::Lbph.model().id
     }
 
     fn length(&self) -> usize {
         GRID[0] * GRID[1] * self.lbp.bins()
-    }
-
-    fn curve(&self) -> Option<&Curve> {
-        self.curve.as_ref()
     }
 
     fn describe(&mut self, image: &Image, face: &Face) -> Vec<f32> {
@@ -101,7 +85,7 @@ impl Describer for Lbph {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::describe::made_up::{distance, face, mirrored, painted_below};
+    use crate::describe::tests::made_up::{distance, face, mirrored, painted_below};
     use crate::portable_test;
 
     #[portable_test]
@@ -113,7 +97,6 @@ mod tests {
         assert_eq!(own.len(), lbph.length());
         assert!(distance(&own, &own).abs() < 1e-5 && distance(&own, &mirror) < 1e-3);
         assert!(distance(&own, &again) < 0.7 * distance(&own, &other));
-        assert!(lbph.curve().is_some());
     }
 
     #[portable_test]

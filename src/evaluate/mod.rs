@@ -28,7 +28,9 @@ mod splits;
 mod tally;
 
 pub use assessment::Assessment;
-pub use calibrate::{Calibration, Impostors, LookAlike, SetReport, calibrate, check_people};
+pub use calibrate::{
+    Calibration, Clusters, Impostors, LookAlike, SetReport, Spoil, calibrate, check_people,
+};
 pub use classic::Classic;
 pub use contender::{Clock, Contender, Fitted};
 pub use descriptors::Descriptors;

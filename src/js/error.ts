@@ -6,10 +6,13 @@ export type ErrorCode =
   | "bad-samples"
   | "bad-model"
   | "bad-gallery"
+  | "bad-template"
   | "wrong-key"
   | "no-face"
   | "multiple-faces"
   | "unknown-name"
+  | "mixed-people"
+  | "clash"
   | "camera-denied"
   | "camera-missing"
   | "camera-busy"
@@ -20,14 +23,25 @@ export type ErrorCode =
   | "disposed"
   | "crashed";
 
+/** What some errors hold besides their message. */
+interface Details {
+  /** Under `mixed-people`: the places of the images that do not belong with the rest. */
+  images?: number[] | undefined;
+  /** Under `clash`: the file's people in question. With no `enrolledAs`, their name is somebody else's here. */
+  clashes?: { name: string; enrolledAs: string | null }[] | undefined;
+}
+
 /** The only error that ownface throws. Branch on `code`; show `message`. */
 export class OwnfaceError extends Error {
   override readonly name = "OwnfaceError";
   readonly code: ErrorCode;
+  declare readonly images: Details["images"];
+  declare readonly clashes: Details["clashes"];
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, { images, clashes, ...options }: ErrorOptions & Details = {}) {
     super(message, options);
     this.code = code;
+    Object.assign(this, images && { images }, clashes && { clashes });
   }
 }
 
@@ -37,8 +51,8 @@ export const describeError = (error: unknown): string => (error instanceof Error
 /** Rust and workers throw `{ name: "OwnfaceError", code, message }`. Anything else is a crash. */
 export function toOwnfaceError(error: unknown): OwnfaceError {
   if (error instanceof OwnfaceError) return error;
-  const { name, code, message } = Object(error) as OwnfaceError;
-  if (name === "OwnfaceError") return new OwnfaceError(code, message);
+  const { name, code, message, images, clashes } = Object(error) as OwnfaceError;
+  if (name === "OwnfaceError") return new OwnfaceError(code, message, { images, clashes });
   return new OwnfaceError(
     "crashed",
     `ownface stopped (${describeError(error)}). Nothing saved or stored is lost: create or load it again.`,
@@ -46,12 +60,17 @@ export function toOwnfaceError(error: unknown): OwnfaceError {
   );
 }
 
-/** Runs `work`, and puts `subject` in front of the message of any error: "Sample 3: The image is…". */
+/** The error with `subject` in front of its message: "Sample 3: The image is…". */
+export function about(subject: string, error: unknown): OwnfaceError {
+  const { code, message, cause, images, clashes } = toOwnfaceError(error);
+  return new OwnfaceError(code, `${subject}: ${message}`, { images, clashes, ...(cause !== undefined && { cause }) });
+}
+
+/** Runs `work`, and says that any error is `about` the subject. */
 export async function naming<T>(subject: string, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    const { code, message, cause } = toOwnfaceError(error);
-    throw new OwnfaceError(code, `${subject}: ${message}`, cause === undefined ? undefined : { cause });
+    throw about(subject, error);
   }
 }

@@ -3,7 +3,7 @@ import { resolve } from "#platform/files";
 import { Channel, prefersWorker } from "./channel/channel.js";
 import { OwnfaceError, toOwnfaceError } from "./error.js";
 import { locateFiles } from "./faces/files.js";
-import { captureModel, type RecognizerOptions } from "./faces/options.js";
+import { captureSettings, type RecognizerOptions } from "./faces/options.js";
 import { openGallery, Recognizer } from "./faces/recognizer.js";
 import type { Wasm } from "./generated/faces.js";
 import { splitOptions } from "./run-options.js";
@@ -11,18 +11,28 @@ import { Lockout } from "./unlock/lockout.js";
 
 export { type Camera, type CameraOptions, openCamera } from "./camera.js";
 export { type ErrorCode, OwnfaceError } from "./error.js";
-export type { CallOptions, FaceChoice, ModelOptions, SubjectOptions } from "./faces/options.js";
-export type { AlignedFace, DescribedFace, Detection, IdentifiedFace } from "./faces/recognizer.js";
+export type { ModelOptions } from "./faces/options.js";
+export type { EnrollOptions, ImportOptions } from "./faces/recognizer.js";
+export type {
+  AlignedFace,
+  DescribedFace,
+  Detection,
+  Enrolled,
+  IdentifiedFace,
+  Person,
+  Sample,
+} from "./faces/results.js";
+export type { CallOptions, FaceChoice, FaceData, FaceInput, ListOptions, SubjectOptions } from "./faces/shots.js";
 export type { ImageInput, RawImage } from "./input/index.js";
 export type { Progress } from "./progress.js";
-export { eraseStore, forgetInStore } from "./storage/manage.js";
+export { eraseStore, forgetInStore, repairStore } from "./storage/manage.js";
 export type { Secret } from "./storage/sealed-file.js";
 export type { FrameSource } from "./unlock/frames.js";
 export type { Challenge, UnlockOptions, UnlockPrompt, UnlockResult } from "./unlock/unlock.js";
 export type { Recognizer, RecognizerOptions };
 export type Method = Wasm.RecognizerMethod;
 export type Verdict = Wasm.Verdict;
-export type Enrolled = Wasm.Enrolled;
+export type Identity = Wasm.Identity;
 export type Curve = Wasm.Curve;
 
 /** Loads the models, and any saved or stored gallery. */
@@ -35,7 +45,7 @@ export async function createRecognizer(options: RecognizerOptions = {}): Promise
     throw new OwnfaceError("bad-option", message);
   }
   const files = locateFiles(assets);
-  const setup = { files, assets: assets && `${resolve(assets)}`, store, ...captureModel(model, settings) };
+  const setup = { files, assets: assets && `${resolve(assets)}`, store, ...captureSettings(model, settings) };
   const load = async () => (await import("./faces/engine.js")).FacesEngine;
   const channel = new Channel({ workerUrl: files["faces-worker.js"], load }, worker);
   const args = async () =>

@@ -1,7 +1,7 @@
 //! Runs BlazeFace on one view, and merges its anchors into candidates.
 
-use super::load_network;
 use super::region::Region;
+use super::{BoundingBox, load_network};
 use crate::error::Result;
 use crate::image::{Border, Image, Point};
 use crate::math::vector::order;
@@ -67,13 +67,9 @@ struct Vote {
 }
 
 impl Vote {
-    /// Intersection over union.
-    fn overlap(&self, other: &Self) -> f32 {
-        let (apart, smaller) = (self.centre - other.centre, self.side.min(other.side));
-        let shared =
-            |apart: f32| (0.5 * (self.side + other.side) - apart.abs()).min(smaller).max(0.0);
-        let shared = shared(apart.x) * shared(apart.y);
-        shared / (self.side * self.side + other.side * other.side - shared)
+    fn bounds(&self) -> BoundingBox {
+        let Point { x, y } = self.centre - Point::new(0.5, 0.5) * self.side;
+        BoundingBox { x, y, width: self.side, height: self.side }
     }
 }
 
@@ -81,6 +77,7 @@ pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
+#[derive(Clone)]
 pub(super) struct Detector {
     network: Box<dyn Infer>,
     side: usize,
@@ -139,7 +136,9 @@ fn merge(votes: Vec<Vote>) -> Vec<Vote> {
     let mut faces = Vec::new();
     while let Some(best) = votes.pop() {
         let (mut mean, mut total) = (best, sigmoid(best.logit));
-        for vote in votes.extract_if(.., |vote| vote.overlap(&best) > MERGE_OVERLAP) {
+        for vote in
+            votes.extract_if(.., |vote| vote.bounds().overlap(&best.bounds()) > MERGE_OVERLAP)
+        {
             total += sigmoid(vote.logit);
             let share = sigmoid(vote.logit) / total;
             mean.centre = mean.centre + (vote.centre - mean.centre) * share;

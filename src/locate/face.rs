@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::landmark::{INNER_EYES, MOUTH_CORNERS, NOSE_TIP, OUTER_EYES};
 use super::mesh::Mesh;
 use super::{Pose, Quality, Template};
 use crate::image::{Border, Image, Point, Similarity, Window};
@@ -30,10 +31,21 @@ impl BoundingBox {
     pub fn centre(&self) -> Point {
         Point::new(self.x + 0.5 * self.width, self.y + 0.5 * self.height)
     }
+
+    /// Intersection over union, from 0 to 1. It is 0 if either is empty or not a number.
+    pub fn overlap(&self, other: &Self) -> f32 {
+        let shared = |a: f32, a_length: f32, b: f32, b_length: f32| {
+            ((a + a_length).min(b + b_length) - a.max(b)).max(0.0)
+        };
+        let both = shared(self.x, self.width, other.x, other.width)
+            * shared(self.y, self.height, other.y, other.height);
+        let share = both / (self.area() + other.area() - both);
+        if (share + self.x + self.y + other.x + other.y).is_finite() { share } else { 0.0 }
+    }
 }
 
 /// "Left" is the person's left, which is on the right of an image that is not mirrored.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Keypoints {
@@ -51,13 +63,14 @@ pub struct Keypoints {
 
 impl Keypoints {
     pub(crate) fn of(mesh: &[Point]) -> Self {
-        Self {
-            left_eye: (mesh[362] + mesh[263]) * 0.5,
-            right_eye: (mesh[33] + mesh[133]) * 0.5,
-            nose: mesh[1],
-            left_mouth: mesh[291],
-            right_mouth: mesh[61],
-        }
+        let eye = |side: usize| (mesh[OUTER_EYES[side]] + mesh[INNER_EYES[side]]) * 0.5;
+        let [right_mouth, left_mouth] = MOUTH_CORNERS.map(|corner| mesh[corner]);
+        Self::at([eye(0), eye(1), mesh[NOSE_TIP[1]], right_mouth, left_mouth])
+    }
+
+    /// From points in the order of a [`Template`].
+    pub fn at([right_eye, left_eye, nose, right_mouth, left_mouth]: [Point; 5]) -> Self {
+        Self { left_eye, right_eye, nose, left_mouth, right_mouth }
     }
 
     /// In the order of a [`Template`].
@@ -91,7 +104,7 @@ pub struct Detection {
 
 impl Detection {
     /// The same detection in an image `factor` times as large, such as the one before shrinking.
-    pub fn scaled(mut self, factor: f32) -> Self {
+    fn scaled(mut self, factor: f32) -> Self {
         let BoundingBox { x, y, width, height } = &mut self.bounds;
         for length in [x, y, width, height, &mut self.quality.size] {
             *length *= factor;
@@ -114,6 +127,12 @@ pub struct Face {
 }
 
 impl Face {
+    /// The same face in an image `factor` times as large.
+    pub fn scaled(self, factor: f32) -> Self {
+        let mesh = self.mesh.into_iter().map(|point| point * factor).collect();
+        Self { detection: self.detection.scaled(factor), mesh }
+    }
+
     pub(super) fn measure(image: &Image, mesh: Mesh, score: f32) -> Self {
         let (width, height) = (image.width() as f32, image.height() as f32);
         let within =
@@ -122,7 +141,7 @@ impl Face {
         let bounds =
             BoundingBox { x: low.x, y: low.y, width: high.x - low.x, height: high.y - low.y };
         let (keypoints, pose) = (Keypoints::of(&mesh.points), Pose::of(&mesh));
-        let quality = Quality::measure(image, &keypoints, &pose, mesh.region.side);
+        let quality = Quality::measure(image, &mesh, &keypoints, &pose);
         Self { detection: Detection { bounds, score, keypoints, pose, quality }, mesh: mesh.points }
     }
 

@@ -1,5 +1,6 @@
 //! Runs Face Mesh on a region, and again where the face turned out to be.
 
+use super::landmark::OUTER_EYES;
 use super::load_network;
 use super::region::Region;
 use crate::error::Result;
@@ -17,8 +18,6 @@ const SETTLED: f32 = 0.07;
 const MAX_PASSES: usize = 3;
 /// Below this logit the points are noise, and another pass would not find a face.
 pub(super) const HOPELESS: f32 = -4.0;
-/// The outer corners of the eyes; the first is on the left of an upright image.
-pub(super) const EYE_LINE: [usize; 2] = [33, 263];
 
 /// One answer of the network, in the image's pixels.
 #[derive(Debug, Clone)]
@@ -32,6 +31,7 @@ pub(super) struct Mesh {
     pub region: Region,
 }
 
+#[derive(Clone)]
 pub(super) struct Mesher(pub Box<dyn Infer>);
 
 impl Mesher {
@@ -64,7 +64,7 @@ impl Mesher {
 }
 
 fn region_around(points: &[Point]) -> Region {
-    let angle = (points[EYE_LINE[1]] - points[EYE_LINE[0]]).angle();
+    let angle = (points[OUTER_EYES[1]] - points[OUTER_EYES[0]]).angle();
     let level = Similarity::new(1.0, -angle, Point::default(), Point::default());
     let (low, high) = Point::bounds(points.iter().map(|&point| level.apply(point)));
     let centre = level.inverse().apply((low + high) * 0.5);

@@ -2,13 +2,12 @@
 
 mod detector;
 mod face;
+pub(crate) mod landmark;
 mod mesh;
 mod pose;
 mod quality;
 mod region;
 mod search;
-#[cfg(test)]
-mod stand_ins;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -24,9 +23,12 @@ pub use track::Tracker;
 
 use crate::Image;
 use crate::error::{Result, ensure};
+use crate::image::Point;
 use crate::net::{Infer, Kernels, Network};
+use crate::terms::MIN_FACE;
 use detector::{Detector, Range};
 use mesh::Mesher;
+use region::Region;
 use search::Search;
 use views::Plan;
 
@@ -40,12 +42,14 @@ pub fn check_min_face(min_face: f32) -> Result<()> {
     ensure!(
         min_face > 0.0 && min_face <= 1.0,
         BadOption,
-        "minFace is {min_face}. Give a share of the image's long side, above 0 and at most 1, such as 0.2."
+        "{MIN_FACE} is {min_face}. Give a share of the image's long side, above 0 and at most 1, such as 0.2."
     );
     Ok(())
 }
 
 /// The detectors and the mesh, with their working memory. It keeps nothing between calls.
+/// Clones share the weights.
+#[derive(Clone)]
 pub struct Locator {
     short_range: Detector,
     full_range: Option<Detector>,
@@ -90,12 +94,25 @@ impl Locator {
         Ok(tracker.follow(self.search(image, min_face)?, time))
     }
 
+    /// The face in a crop that is aligned to [`Template::ARCFACE`] already, with any even margin.
+    /// Nothing checks that it is a face.
+    pub fn aligned(&mut self, crop: &Image) -> Face {
+        let Template { width, height, points } = Template::ARCFACE;
+        let margin =
+            Point::new(crop.width() as f32 - width as f32, crop.height() as f32 - height as f32)
+                * 0.5;
+        let usual = Region { centre: Point::new(56.5, 69.0) + margin, side: 100.0, angle: 0.0 };
+        let mut face = Face::measure(crop, self.mesher.fit(crop, usual), 1.0);
+        face.detection.keypoints = Keypoints::at(points.map(|point| point + margin));
+        face
+    }
+
     fn search<'a>(&'a mut self, image: &'a Image, min_face: f32) -> Result<Search<'a>> {
         check_min_face(min_face)?;
         ensure!(
             !self.lacks_full_range(image.width(), image.height(), min_face),
             BadModel,
-            "A minFace of {min_face} needs the full-range detector. Add it, or use {VIDEO_MIN_FACE} or more."
+            "A {MIN_FACE} of {min_face} needs the full-range detector. Add it, or use {VIDEO_MIN_FACE} or more."
         );
         Ok(Search::new(self, image, Plan::new(image.width(), image.height(), min_face)))
     }

@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::mesh::{EYE_LINE, Mesh};
+use super::landmark::{CHEEKS, MIDLINE, MOUTH_CORNERS, OUTER_EYES, TEMPLES};
+use super::mesh::Mesh;
 
-/// Points that mirror each other, the person's right first: eyes, temples, cheeks and mouth.
-const MIRRORED: [[usize; 2]; 4] = [EYE_LINE, [127, 356], [50, 280], [61, 291]];
-/// The top of the forehead and the tip of the chin.
-const MIDLINE: [usize; 2] = [10, 152];
-/// How far that line leans back in a level head, in degrees: the median over frontal photos.
+/// Points that mirror each other.
+const MIRRORED: [[usize; 2]; 4] = [OUTER_EYES, TEMPLES, CHEEKS, MOUTH_CORNERS];
+/// How far the midline leans back in a level head, in degrees: the median over frontal photos.
 const LEVEL_LEAN: f32 = 6.0;
 
 /// Degrees from looking straight at the camera. They are estimates, good to about ten degrees.

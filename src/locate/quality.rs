@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::mesh::Mesh;
 use super::{Keypoints, Pose, Template};
-use crate::Image;
+use crate::image::{Image, Point};
 
 const MIN_SIZE: f32 = 64.0;
 const MIN_SHARPNESS: f32 = 0.25;
@@ -11,13 +12,18 @@ const MIN_EXPOSURE: f32 = 0.15;
 const MAX_EXPOSURE: f32 = 0.88;
 /// The cosine of about 30 degrees.
 const MIN_FRONTAL: f32 = 0.86;
+/// The share of a face's height by which its outline may pass the image's edge. In a passport-like
+/// crop the chin often touches it.
+const MAX_OVERHANG: f32 = 0.08;
+/// The darker half's brightness as a share of the other's.
+const MIN_BALANCE: f32 = 0.45;
 
 /// A reason why a face is a poor sample.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Flaw {
-    /// An eye or a corner of the mouth is outside the image.
+    /// The image's edge cuts through the face.
     CutOff,
     /// Move closer.
     TooSmall,
@@ -29,6 +35,8 @@ pub enum Flaw {
     Turned,
     /// Hold still, or focus.
     Blurred,
+    /// One half is in shadow: face the light.
+    HalfLit,
 }
 
 /// Measures of a face as a sample.
@@ -48,17 +56,20 @@ pub struct Quality {
 }
 
 impl Quality {
-    pub(super) fn measure(image: &Image, keypoints: &Keypoints, pose: &Pose, size: f32) -> Self {
+    pub(super) fn measure(image: &Image, mesh: &Mesh, keypoints: &Keypoints, pose: &Pose) -> Self {
+        let size = mesh.region.side;
         // From the brows to the lips, so that hair and background do not count.
         let inner = Template::ARCFACE.cropped(24.0, 38.0, 64, 64);
         let levels = keypoints.window(&inner).grey(image);
         let exposure = levels.iter().sum::<f32>() / (255.0 * levels.len() as f32);
         let sharpness = sharpness(&levels, inner.width);
         let frontal = (pose.yaw.to_radians().cos() * pose.pitch.to_radians().cos()).max(0.0);
-        let is_cut_off = keypoints.points().iter().any(|point| {
-            !(0.0..=image.width() as f32).contains(&point.x)
-                || !(0.0..=image.height() as f32).contains(&point.y)
-        });
+        let is_outside = |point: &Point, margin: f32| {
+            !(-margin..=image.width() as f32 + margin).contains(&point.x)
+                || !(-margin..=image.height() as f32 + margin).contains(&point.y)
+        };
+        let is_cut_off = keypoints.points().iter().any(|point| is_outside(point, 0.0))
+            || mesh.points.iter().any(|point| is_outside(point, MAX_OVERHANG * size));
         let checks = [
             (is_cut_off, Flaw::CutOff),
             (size < MIN_SIZE, Flaw::TooSmall),
@@ -66,10 +77,19 @@ impl Quality {
             (exposure > MAX_EXPOSURE, Flaw::TooBright),
             (frontal < MIN_FRONTAL, Flaw::Turned),
             (sharpness < MIN_SHARPNESS, Flaw::Blurred),
+            // In a turned face, one half of the window may show the background.
+            (frontal >= MIN_FRONTAL && balance(&levels, inner.width) < MIN_BALANCE, Flaw::HalfLit),
         ];
         let flaws = checks.into_iter().filter_map(|(fails, flaw)| fails.then_some(flaw)).collect();
         Self { size, sharpness, exposure, frontal, flaws }
     }
+}
+
+/// The darker half's brightness over the brighter half's, of the left and the right.
+fn balance(levels: &[f32], width: usize) -> f32 {
+    let half = |first| levels.chunks(width / 2).skip(first).step_by(2).flatten().sum::<f32>();
+    let [left, right] = [half(0), half(1)];
+    left.min(right) / left.max(right)
 }
 
 /// Compares changes over 1 pixel with those over 4, which does not depend on contrast. In squares

@@ -31,8 +31,13 @@ impl Template {
     };
 
     /// A part of this crop, or more than it if `left` or `top` is negative.
-    pub fn cropped(self, left: f32, top: f32, width: usize, height: usize) -> Self {
-        Self { width, height, points: self.points.map(|point| point - Point::new(left, top)) }
+    pub const fn cropped(self, left: f32, top: f32, width: usize, height: usize) -> Self {
+        let (mut points, mut index) = (self.points, 0);
+        while index < points.len() {
+            points[index] = Point::new(points[index].x - left, points[index].y - top);
+            index += 1;
+        }
+        Self { width, height, points }
     }
 
     /// The same crop with `margin` more pixels on every side.

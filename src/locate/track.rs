@@ -19,7 +19,7 @@ const GLANCE_SIDE: usize = 16;
 const MIN_LIKENESS: f32 = 0.93;
 
 /// Where faces were in the last frame of one video.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Tracker {
     /// The plan and the time of the last frame.
     last: Option<(Plan, f64)>,

@@ -1,5 +1,6 @@
 //! SIMD kernels, PCA and LDA. Knows nothing of faces.
 
+mod byte_rows;
 mod eigen;
 mod lda;
 mod matrix;
@@ -9,6 +10,7 @@ mod product;
 mod projection;
 pub mod vector;
 
+pub(crate) use byte_rows::ByteRows;
 pub use lda::Lda;
 pub use matrix::Matrix;
 pub use packed_rows::{Distance, PackedRows};

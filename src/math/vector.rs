@@ -59,6 +59,19 @@ pub fn peak(values: &[f32]) -> f32 {
     lanes.as_array().iter().chain(tail).fold(0.0, |peak, value| peak.max(value.abs()))
 }
 
+/// The `count` highest values, lowest first. Missing ones are `f32::MIN`.
+pub fn highest(values: &[f32], count: usize) -> Vec<f32> {
+    let mut highest = vec![f32::MIN; count.max(1)];
+    for &value in values {
+        if value > highest[0] {
+            let place = highest.partition_point(|&high| high < value);
+            highest[..place].rotate_left(1);
+            highest[place - 1] = value;
+        }
+    }
+    highest
+}
+
 /// Applies a SIMD function, such as `exp`, to every value.
 pub fn map(values: &mut [f32], function: impl Fn(f32x4) -> f32x4) {
     let (chunks, tail) = values.as_chunks_mut::<4>();

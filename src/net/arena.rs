@@ -77,6 +77,7 @@ impl Places {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Arena {
     data: Vec<f32x4>,
     layouts: Vec<Layout>,

@@ -3,6 +3,8 @@
 //! A reader turns a model file into a graph, the planner fuses its operators, packs their weights
 //! and lays out one arena, and a run then only calls the kernels in order.
 
+#![allow(unsafe_code)]
+
 mod arena;
 mod constant;
 mod flatbuffer;
@@ -18,6 +20,7 @@ mod tests;
 mod tflite;
 
 use bytes::Bytes;
+use dyn_clone::DynClone;
 
 use crate::error::{Error, Result};
 use graph::{Graph, Id};
@@ -27,12 +30,14 @@ use plan::Plan;
 pub use shape::Shape;
 
 /// Inference, as the rest of the pipeline sees it.
-pub trait Infer {
+pub trait Infer: DynClone + Send {
     /// The image to fill in before a run: height x width x channels, with no padding.
     fn input(&mut self) -> &mut [f32];
     /// Runs the network, and leaves the input as it was.
     fn run(&mut self) -> Outputs<'_>;
 }
+
+dyn_clone::clone_trait_object!(Infer);
 
 /// A network's results, in the order and the layout that its file gives them.
 #[derive(Debug, Clone, Copy)]
@@ -45,7 +50,9 @@ impl<'a> Outputs<'a> {
     }
 }
 
-/// A network that is ready to run. A run allocates nothing.
+/// A network that is ready to run. A run allocates nothing. A clone shares its weights, and has
+/// working memory of its own.
+#[derive(Clone)]
 pub struct Network {
     plan: Plan,
     /// For each output, the maps that make it up.

@@ -1,6 +1,7 @@
 //! Turns a graph into steps: picks each kernel, packs its weights and gives each map a place.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::arena::{Arena, Layout, Places};
 use super::fuse::{Fused, fuse};
@@ -31,9 +32,10 @@ struct Step {
     output: Id,
 }
 
-/// A network that is ready to run, and all the memory it needs for that.
+/// A network that is ready to run, and all the memory it needs for that. Clones share the weights.
+#[derive(Clone)]
 pub(super) struct Plan {
-    steps: Vec<Step>,
+    steps: Arc<[Step]>,
     pub arena: Arena,
     scratch: Scratch,
 }
@@ -68,11 +70,11 @@ impl Plan {
             steps.push(Step { kernel, inputs, residual: node.residual, output });
         }
         let arena = place(&steps, &kept, layouts)?;
-        Ok(Self { steps, arena, scratch })
+        Ok(Self { steps: steps.into(), arena, scratch })
     }
 
     pub fn run(&mut self) {
-        for step in &self.steps {
+        for step in self.steps.iter() {
             let (maps, out) = self.arena.split(step.output);
             let sources = Sources {
                 input: maps.get(step.inputs[0]),

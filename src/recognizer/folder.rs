@@ -1,39 +1,43 @@
 //! Opens a recognizer from the model files on disk, for Rust programs.
 
-use super::{Recognizer, RecognizerOptions};
-use crate::describe::{Describer, FisherLbp, Lbph};
-use crate::error::{Error, Result, bail};
-use crate::gallery::RecognizerMethod;
+use std::path::{Path, PathBuf};
+
+use super::{Recognizer, RecognizerOptions, Setup};
+use crate::describe::Curve;
+use crate::error::{Error, Result};
+use crate::gallery::SavedGallery;
 use crate::locate::Locator;
 use crate::net::Kernels;
-use std::path::Path;
-
-const FIX: &str =
-    "Pass the folder dist/assets of the npm package ownface, or of a clone after `npm run build`.";
 
 impl Recognizer {
     /// Reads the models from `folder`, which is `dist/assets` of the npm package or a copy of it.
-    ///
-    /// The neural method needs a model of your own: pass a [`Neural`](crate::describe::Neural) to
-    /// [`new`](Self::new).
     pub fn from_folder(folder: impl AsRef<Path>, options: RecognizerOptions) -> Result<Self> {
-        let read = |name: &str| {
-            let path = folder.as_ref().join(name);
-            std::fs::read(&path).map_err(|error| {
-                Error::BadModel(format!("Cannot read {} ({error}). {FIX}", path.display()))
-            })
-        };
-        let describer: Box<dyn Describer> = match options.method {
-            RecognizerMethod::Neural => bail!(
-                BadOption,
-                "The folder holds no neural model. Pass a `describe::Neural` to `Recognizer::new`."
-            ),
-            RecognizerMethod::Lbph => Box::new(Lbph::new()),
-            _ => Box::new(FisherLbp::from_bytes(&read("fisher-lbp.bin")?)?),
-        };
-        let (short_range, mesh) = (read("blazeface-short.tflite")?, read("face-mesh.tflite")?);
-        let mut locator = Locator::new(&short_range, &mesh, Kernels::portable())?;
-        locator.add_full_range(&read("blazeface-full.tflite")?)?;
-        Self::new(locator, describer, options)
+        load(folder.as_ref(), &Setup::new(options, None)?)
     }
+
+    /// The same for a saved gallery, which reopens with the method and the model that made it.
+    pub fn reopen(
+        folder: impl AsRef<Path>,
+        options: RecognizerOptions,
+        saved: SavedGallery,
+    ) -> Result<Self> {
+        let mut recognizer = load(folder.as_ref(), &Setup::new(options, Some(saved.header()))?)?;
+        recognizer.import(saved).map(|()| recognizer)
+    }
+}
+
+fn load(folder: &Path, setup: &Setup) -> Result<Recognizer> {
+    let read = |path: PathBuf| {
+        std::fs::read(&path).map_err(|error| Error::Io { path, kind: error.kind() })
+    };
+    let packaged = |name: &str| read(folder.join(name));
+    let own = setup.model.source.as_ref().map(|path| read(path.into()));
+    let weights = own.or_else(|| setup.weights_file().map(packaged)).transpose()?;
+    let describer = setup.describer(weights.unwrap_or_default(), Kernels::portable())?;
+    let curve = setup.curve_file().map(|name| Curve::from_bytes(&packaged(name)?)).transpose()?;
+
+    let (short_range, mesh) = (packaged("blazeface-short.tflite")?, packaged("face-mesh.tflite")?);
+    let mut locator = Locator::new(&short_range, &mesh, Kernels::portable())?;
+    locator.add_full_range(&packaged("blazeface-full.tflite")?)?;
+    Recognizer::new(setup, locator, describer, curve)
 }

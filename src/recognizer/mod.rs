@@ -1,70 +1,64 @@
-//! Joins the stages: pixels, faces, descriptors, gallery, decision.
+//! Joins a pipeline and a gallery: pixels in, decisions out.
 
-mod enrol;
-mod faces;
 mod folder;
+mod moving;
 mod options;
-mod ranker;
+mod picker;
+mod setup;
+mod subject;
 mod unlock;
 
-pub use enrol::{Capture, Enrolled, SampleReport};
-pub use options::{Query, RecognizerOptions, VideoTime};
+pub use options::RecognizerOptions;
+pub use setup::Setup;
+pub use subject::Subject;
 pub use unlock::Unlocking;
 
-use crate::Image;
-use crate::describe::Describer;
-use crate::error::{Error, Result};
-use crate::gallery::{Batch, Descriptor, Gallery, Header, Identity, Policy, Thresholds, Verdict};
-use crate::locate::{Face, Flaw, Locator, Tracker};
-use ranker::Ranker;
+use std::borrow::Cow;
+
+use crate::classify::ClassifierOptions;
+use crate::describe::{Curve, DescribedFace, Describer};
+use crate::error::{Result, bail};
+use crate::gallery::{Enrolled, Gallery, Header, Identity, Rules, Verdict};
+use crate::locate::{Face, Locator};
+use crate::pipeline::Pipeline;
+use picker::Picker;
+use subject::Source;
 
 /// Finds faces, and says whose they are.
 pub struct Recognizer {
-    locator: Locator,
-    describer: Box<dyn Describer>,
-    options: RecognizerOptions,
-    thresholds: Option<Thresholds>,
+    pipeline: Pipeline,
     gallery: Gallery,
-    /// Fitted on first use after the gallery has changed.
-    ranker: Option<Ranker>,
-    /// The videos followed lately, the latest last.
-    trackers: Vec<(u32, Tracker)>,
+    classifier: ClassifierOptions,
+    /// With the revision of the gallery that it was trained on.
+    picker: Option<(u64, Picker)>,
 }
 
 impl Recognizer {
-    /// Starts with nobody enrolled. Under Eigenfaces and Fisherfaces, `describer` confirms their candidate.
+    /// Starts with nobody enrolled, from models that are loaded already. `describer` is what
+    /// [`Setup::describer`] gave, and `curve` is read from [`Setup::curve_file`].
     pub fn new(
+        setup: &Setup,
         locator: Locator,
         describer: Box<dyn Describer>,
-        options: RecognizerOptions,
+        curve: Option<Curve>,
     ) -> Result<Self> {
-        options.check()?;
-        let curve = || options.curve.clone().or(describer.curve().cloned());
-        let thresholds = options
-            .threshold
-            .map(Thresholds::Fixed)
-            .or_else(|| curve().map(Thresholds::Calibrated));
-        let (model, length) = (describer.id().into(), describer.length());
-        let gallery = Gallery::new(Header {
-            model,
-            length,
-            method: options.method,
-            classifier: options.classifier,
-        });
-        Ok(Self {
-            locator,
-            describer,
-            options,
-            thresholds,
-            gallery,
-            ranker: None,
-            trackers: Vec::new(),
-        })
+        let &Setup { method, classifier, keeps_pictures, min_face, .. } = setup;
+        let curve = setup.curve(&*describer, curve);
+        let header = Header {
+            keeps_pictures,
+            classifier: postcard::to_stdvec(&classifier).unwrap_or_default(),
+            ..Header::new(describer.id(), describer.length(), method)
+        };
+        let gallery = Gallery::new(header, Rules { curve: curve.clone(), ..setup.rules.clone() })?;
+        let mut pipeline = Pipeline::new(locator, describer);
+        (pipeline.curve, pipeline.min_face) = (curve, min_face);
+        pipeline.takes_pictures = keeps_pictures || method.is_trained();
+        Ok(Self { pipeline, gallery, classifier, picker: None })
     }
 
-    /// The detectors, to which the full-range one can be added later.
-    pub fn locator(&mut self) -> &mut Locator {
-        &mut self.locator
+    /// The half that finds and describes faces. Clone it to work on another thread.
+    pub fn pipeline(&mut self) -> &mut Pipeline {
+        &mut self.pipeline
     }
 
     /// The enrolled people.
@@ -72,87 +66,120 @@ impl Recognizer {
         &self.gallery
     }
 
-    /// Adds people, all or none, such as those of a [saved](Batch::load) gallery.
-    pub fn add(&mut self, batch: Batch) -> Result<()> {
-        self.ranker = None;
-        self.gallery.add(batch)
+    /// The enrolled people, to rename, merge or forget.
+    pub fn gallery_mut(&mut self) -> &mut Gallery {
+        &mut self.gallery
     }
 
-    /// Removes a person, and says whether there was one of that name.
-    pub fn forget(&mut self, name: &str) -> bool {
-        self.ranker = None;
-        self.gallery.forget(name)
+    /// Adds one sample from each image, all or none. Refuses images that plainly show more than one person.
+    pub fn enroll<'a>(
+        &mut self,
+        name: &str,
+        images: impl IntoIterator<Item: Into<Subject<'a>>>,
+    ) -> Result<Enrolled> {
+        let faces = self.describe_each(images)?;
+        self.gallery.enroll(name, &faces)
     }
 
-    /// Removes everyone.
-    pub fn clear(&mut self) {
-        self.ranker = None;
-        self.gallery = Gallery::new(self.gallery.header().clone());
-    }
-
-    /// A face's descriptor, at unit length.
-    pub fn describe(&mut self, image: &Image, face: &Face) -> Result<Descriptor> {
-        let mut descriptor = Descriptor::new(&self.describer.describe(image, face))?;
-        descriptor.blurred = face.detection.quality.flaws.contains(&Flaw::Blurred);
-        Ok(descriptor)
+    /// As [`enroll`](Self::enroll), taking the images to be of one person however they look.
+    pub fn enroll_anyway<'a>(
+        &mut self,
+        name: &str,
+        images: impl IntoIterator<Item: Into<Subject<'a>>>,
+    ) -> Result<Enrolled> {
+        let faces = self.describe_each(images)?;
+        let (change, enrolled) = self.gallery.plan_enrolment(name, &faces, true)?;
+        self.gallery.apply(change);
+        Ok(enrolled)
     }
 
     /// Whether the image's one face is that of the person enrolled as `name`.
-    pub fn verify(&mut self, name: &str, image: &Image, query: &Query) -> Result<Verdict> {
-        self.gallery.person(name)?;
-        let probe = self.describe_subject(image, query)?;
-        Ok(self.policy(query)?.verify(&probe, self.gallery.person(name)?))
+    pub fn verify<'a>(&mut self, name: &str, image: impl Into<Subject<'a>>) -> Result<Verdict> {
+        let subject: Subject = image.into();
+        let rate = subject.query.false_match_rate;
+        self.gallery.person(name).and(self.gallery.judge(rate))?;
+        let face = self.describe(subject)?;
+        self.gallery.judge(rate)?.verify(name, &face)
     }
 
-    /// Whether the faces of two images are one person's.
-    pub fn compare(&mut self, images: [(&Image, &Query); 2]) -> Result<Verdict> {
-        let [(first, query), (second, second_query)] = images;
-        let first =
-            self.describe_subject(first, query).map_err(|error| error.about("The first image"))?;
-        let second = self
-            .describe_subject(second, second_query)
-            .map_err(|error| error.about("The second image"))?;
-        Ok(self.policy(query)?.compare(&first, [&second]))
+    /// Whether the faces of two images are one person's, at the first one's false match rate.
+    pub fn compare<'a>(
+        &mut self,
+        first: impl Into<Subject<'a>>,
+        second: impl Into<Subject<'a>>,
+    ) -> Result<Verdict> {
+        let first: Subject = first.into();
+        let rate = first.query.false_match_rate;
+        self.gallery.judge(rate)?;
+        let first = self.describe(first).map_err(|error| error.about("The first image"))?;
+        let second = self.describe(second).map_err(|error| error.about("The second image"))?;
+        self.gallery.judge(rate)?.compare(&first, &second)
     }
 
-    /// Every face and whose it is, largest first.
-    pub fn identify(&mut self, image: &Image, query: &Query) -> Result<Vec<(Face, Identity)>> {
-        self.policy(query)?;
-        let faces = self.detect(image, query)?;
-        let mut identities = Vec::new();
-        for face in &faces {
-            // A face that cannot be described is a stranger, and no reason to fail the others.
-            let Ok(probe) = self.describe(image, face) else {
-                identities.push(self.policy(query)?.nobody());
-                continue;
-            };
-            let ranker = match &mut self.ranker {
-                Some(fitted) => fitted,
-                unfitted => unfitted.insert(Ranker::fit(&self.gallery)?),
-            };
-            let ranking = ranker.rank(&probe, image, face)?;
-            identities.push(self.policy(query)?.identify(
-                &probe,
-                &self.gallery,
-                ranking.as_deref(),
-            ));
-        }
-        Identity::keep_names_unique(&mut identities);
+    /// Every face of an image and whose it is, largest first.
+    pub fn identify<'a>(&mut self, image: impl Into<Subject<'a>>) -> Result<Vec<(Face, Identity)>> {
+        let Subject { source: Source::Image(image), query } = image.into() else {
+            bail!(
+                BadOption,
+                "A described face has no place in an image. Use `identify_described`."
+            );
+        };
+        let nobody = self.gallery.judge(query.false_match_rate)?.nobody();
+        let faces = self.pipeline.find(image, &query)?;
+        // A face that cannot be described is a stranger, and no reason to fail the others.
+        let mut described = Vec::new();
+        let mut describe =
+            |face| self.pipeline.describe_face(image, face).map(|one| described.push(one));
+        let usable: Vec<bool> = faces.iter().map(|face| describe(face).is_ok()).collect();
+        let mut identities =
+            self.identify_described(&described, query.false_match_rate)?.into_iter();
+        let identity = |is_usable: bool| is_usable.then(|| identities.next()).flatten();
+        let identities =
+            usable.into_iter().map(identity).map(|found| found.unwrap_or(nobody.clone()));
         Ok(faces.into_iter().zip(identities).collect())
     }
 
-    /// The rules for deciding, at the query's false match rate or else the recognizer's.
-    pub fn policy(&self, query: &Query) -> Result<Policy<'_>> {
-        let thresholds = self.thresholds.as_ref().ok_or_else(|| {
-            let message = "This model has no thresholds, so nothing can be decided. Pass its `curve` from `npx ownface calibrate`, or a `threshold`. The curve of a preset serves only its own network and settings.";
-            Error::BadOption(message.into())
-        })?;
-        Ok(Policy { thresholds, false_match_rate: self.options.false_match_rate_for(query)? })
+    /// Whose each of one image's described faces is, at this false match rate or else the recognizer's.
+    pub fn identify_described(
+        &mut self,
+        faces: &[DescribedFace],
+        false_match_rate: Option<f64>,
+    ) -> Result<Vec<Identity>> {
+        let mut identities = self.gallery.judge(false_match_rate)?.identify(faces)?;
+        let revision = self.gallery.revision();
+        for (identity, face) in identities.iter_mut().zip(faces) {
+            let (_, picker) = match &mut self.picker {
+                Some(trained) if trained.0 == revision => trained,
+                stale => stale.insert((revision, Picker::train(&self.gallery, self.classifier)?)),
+            };
+            identity.pick = picker.pick(face, &self.gallery)?;
+        }
+        Ok(identities)
     }
 
-    fn describe_subject(&mut self, image: &Image, query: &Query) -> Result<Descriptor> {
-        self.policy(query)?;
-        let face = self.subject(image, query)?;
-        self.describe(image, &face)
+    /// The image's one face, described.
+    pub fn describe<'a>(
+        &mut self,
+        image: impl Into<Subject<'a>>,
+    ) -> Result<Cow<'a, DescribedFace>> {
+        let Subject { source, query } = image.into();
+        match source {
+            Source::Described(face) => Ok(Cow::Borrowed(face)),
+            Source::Image(image) => {
+                let face = self.pipeline.subject(image, &query)?;
+                self.pipeline.describe_face(image, &face).map(Cow::Owned)
+            }
+        }
+    }
+
+    fn describe_each<'a>(
+        &mut self,
+        images: impl IntoIterator<Item: Into<Subject<'a>>>,
+    ) -> Result<Vec<DescribedFace>> {
+        let describe = |(index, image)| {
+            let face = self.describe(image).map(Cow::into_owned);
+            face.map_err(|error| error.about(&format!("Image {index}")))
+        };
+        images.into_iter().enumerate().map(describe).collect()
     }
 }

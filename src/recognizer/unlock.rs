@@ -1,9 +1,8 @@
 //! Feeds an unlock attempt with each frame's faces, and with whose they are.
 
-use super::{Query, Recognizer};
+use super::Recognizer;
 use crate::Image;
 use crate::error::Result;
-use crate::gallery::Policy;
 use crate::locate::{Face, Tracker, VIDEO_MIN_FACE};
 use crate::unlock::{Attempt, IDENTITY_TRIES, Likeness, Status, UnlockOptions};
 
@@ -15,8 +14,8 @@ pub struct Unlocking {
     /// The state machine.
     pub attempt: Attempt,
     name: String,
-    /// The rate for one frame.
-    false_match_rate: f64,
+    /// The rate for the whole attempt.
+    false_match_rate: Option<f64>,
     tracker: Tracker,
 }
 
@@ -29,11 +28,11 @@ impl Recognizer {
         seed: u64,
     ) -> Result<Unlocking> {
         self.gallery.person(name)?;
-        let query = Query { false_match_rate: options.false_match_rate, ..Query::default() };
+        self.gallery.judge(options.false_match_rate)?;
         Ok(Unlocking {
             attempt: Attempt::new(options, seed)?,
             name: name.into(),
-            false_match_rate: self.policy(&query)?.false_match_rate / IDENTITY_TRIES as f64,
+            false_match_rate: options.false_match_rate,
             tracker: Tracker::default(),
         })
     }
@@ -46,16 +45,24 @@ impl Recognizer {
         time: f64,
     ) -> Result<Status> {
         let Unlocking { attempt, name, false_match_rate, tracker } = unlocking;
-        let faces = self.locator.follow(image, VIDEO_MIN_FACE, tracker, time)?;
+        let faces = self.pipeline.locator().follow(image, VIDEO_MIN_FACE, tracker, time)?;
         attempt
             .step(time, image, &faces, |face| self.likeness(name, image, face, *false_match_rate))
     }
 
-    fn likeness(&mut self, name: &str, image: &Image, face: &Face, rate: f64) -> Result<Likeness> {
-        let Ok(probe) = self.describe(image, face) else { return Ok(Likeness::Unsure) };
-        let (policy, person) = (self.policy(&Query::default())?, self.gallery.person(name)?);
-        let [strict, lenient] = [rate, LENIENT_RATE]
-            .map(|false_match_rate| Policy { false_match_rate, ..policy }.verify(&probe, person));
+    fn likeness(
+        &mut self,
+        name: &str,
+        image: &Image,
+        face: &Face,
+        rate: Option<f64>,
+    ) -> Result<Likeness> {
+        let Ok(face) = self.pipeline.describe_face(image, face) else {
+            return Ok(Likeness::Unsure);
+        };
+        let judge = self.gallery.judge(rate)?;
+        let strict = judge.at(|rate| rate / IDENTITY_TRIES as f64).verify(name, &face)?;
+        let lenient = judge.at(|_| LENIENT_RATE).verify(name, &face)?;
         // One fixed threshold cannot tell a poor view from a stranger.
         let is_far_off = !lenient.is_match && lenient.threshold > strict.threshold;
         Ok(match (strict.is_match, is_far_off) {

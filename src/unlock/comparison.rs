@@ -8,8 +8,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::portrait::Portrait;
-use super::portrait::landmark::*;
 use crate::image::{Plane, Point};
+use crate::locate::landmark::*;
 use crate::math::vector::dot;
 
 /// 1, u, v; then u², uv, v²; then u³; then the nose. u and v count eye spans from the nose's tip.

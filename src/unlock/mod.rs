@@ -3,8 +3,6 @@
 //! Face Mesh was trained on heads, so it reports a turning head for a tilted photo too. Its
 //! landmarks therefore only say when to look; the pixels decide, in `comparison`.
 
-#[cfg(test)]
-mod actor;
 mod attempt;
 mod challenge;
 mod comparison;

@@ -1,25 +1,8 @@
 //! One frame's face, reduced to what the challenges measure.
 
 use crate::image::{Image, Plane, Point};
+use crate::locate::landmark::*;
 use crate::locate::{Face, Pose, Template};
-
-/// The mesh points used, each pair with the person's right first.
-pub(super) mod landmark {
-    pub const OUTER_EYES: [usize; 2] = [33, 263];
-    pub const INNER_EYES: [usize; 2] = [133, 362];
-    /// For each eye, three points of the upper lid with those below them.
-    pub const LIDS: [[[usize; 2]; 3]; 2] =
-        [[[160, 144], [159, 145], [158, 153]], [[387, 373], [386, 374], [385, 380]]];
-    pub const NOSE_TIP: [usize; 2] = [4, 1];
-    pub const NOSE_BASE: usize = 2;
-    pub const UPPER_LIP: usize = 0;
-    /// The inner edges of the upper and the lower lip.
-    pub const LIP_GAP: [usize; 2] = [13, 14];
-    /// Points near one smooth surface: eyes, brows, nostrils, mouth and cheeks.
-    pub const SURFACE: [usize; 18] =
-        [33, 133, 362, 263, 70, 105, 107, 336, 334, 300, 168, 129, 358, 61, 291, 0, 50, 280];
-}
-use landmark::*;
 
 /// The inner face, a little wider than the usual crop so that a turned one still fits.
 const SIDE: usize = 104;

@@ -24,6 +24,15 @@ impl From<Thrown> for JsValue {
         {
             Reflect::set(&object, &key.into(), &value.into()).ok();
         }
+        match &error {
+            Error::Clashes(clashes) => {
+                Reflect::set(&object, &"clashes".into(), &to_js(clashes)).ok()
+            }
+            Error::MixedPeople { images, .. } => {
+                Reflect::set(&object, &"images".into(), &to_js(images)).ok()
+            }
+            _ => None,
+        };
         object.into()
     }
 }
@@ -74,6 +83,12 @@ pub fn to_js<T: Serialize + ?Sized>(value: &T) -> JsValue {
             &Serializer::new().serialize_missing_as_null(true).serialize_maps_as_objects(true),
         )
         .unwrap_throw()
+}
+
+/// Adds the fields of `more`, if there is any, to an object.
+#[allow(dead_code, reason = "only the recognizer's results are made of parts")]
+pub fn assign(object: JsValue, more: &Option<impl Serialize>) -> JsValue {
+    Object::assign(object.unchecked_ref::<Object>(), to_js(more).unchecked_ref::<Object>()).into()
 }
 
 /// Passes progress to a JavaScript function, which cancels the work by throwing.

@@ -7,13 +7,12 @@ mod input;
 
 use convert::{Result, from_js, progress_to, to_js};
 use js_sys::Function;
-use ownface::describe::{self, FisherLbp};
-use ownface::evaluate::{self, Impostors};
-use ownface::image::Point;
-use ownface::locate::{Face, Locator, VIDEO_MIN_FACE};
+use ownface::describe::{self, Curve, FisherLbp};
+use ownface::evaluate::{self, Clusters, Impostors, Spoil};
+use ownface::locate::{Locator, VIDEO_MIN_FACE};
 use ownface::math::Matrix;
 use ownface::net::Kernels;
-use ownface::{Error, Image};
+use ownface::{Error, FaceChoice, Image};
 use wasm_bindgen::prelude::*;
 
 /// Faces on their way into a fit.
@@ -42,13 +41,11 @@ impl Photos {
         height: usize,
     ) -> Result<bool> {
         let image = Image::new(data, width, height)?;
-        let middle = Point::new(width as f32, height as f32) * 0.5;
-        let offset = |face: &Face| (face.detection.bounds.centre() - middle).length();
-        let faces = self.locator.find(&image, VIDEO_MIN_FACE)?;
-        let Some(face) = faces.iter().min_by(|a, b| offset(a).total_cmp(&offset(b))) else {
+        let Some(face) = FaceChoice::Central.find(&mut self.locator, &image, VIDEO_MIN_FACE)?
+        else {
             return Ok(false);
         };
-        self.photos.add(person, &image, face)?;
+        self.photos.add(person, &image, &face)?;
         Ok(true)
     }
 
@@ -69,19 +66,56 @@ pub fn with_curve(
     Ok(model.to_bytes()?)
 }
 
-/// Measured sets on their way into a calibration.
+/// A curve as the package holds it.
+#[wasm_bindgen(js_name = curveFile)]
+pub fn curve_file(
+    #[wasm_bindgen(unchecked_param_type = "Curve")] curve: JsValue,
+) -> Result<Vec<u8>> {
+    Ok(from_js::<Curve>(curve)?.to_bytes()?)
+}
+
+/// Every way to spoil a picture.
+#[wasm_bindgen(unchecked_return_type = "Spoil[]")]
+pub fn spoils() -> JsValue {
+    to_js(&Spoil::ALL)
+}
+
+/// A small, spoilt picture of the face with these keypoints.
+#[wasm_bindgen(unchecked_return_type = "{ data: Uint8Array; width: number; height: number }")]
+pub fn spoil(
+    #[wasm_bindgen(unchecked_param_type = "Spoil")] way: JsValue,
+    data: Vec<u8>,
+    width: usize,
+    height: usize,
+    keypoints: JsValue,
+    seed: u32,
+) -> Result<JsValue> {
+    let image = Image::new(data, width, height)?;
+    Ok(to_js(&from_js::<Spoil>(way)?.apply(&image, &from_js(keypoints)?, seed.into())?))
+}
+
+/// Measured sets on their way into a calibration. Descriptors come one after another, with a number
+/// for each one's person.
 #[wasm_bindgen]
-#[derive(Default)]
 pub struct Calibrator {
+    clusters: Option<Clusters>,
     sets: Vec<Impostors>,
 }
 
 #[wasm_bindgen]
 impl Calibrator {
-    /// No sets yet.
+    /// Finds where these faces crowd together.
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Calibrator {
-        Self::default()
+    pub fn new(
+        descriptors: Vec<f32>,
+        people: &[u32],
+        #[wasm_bindgen(unchecked_param_type = "(Spoil | undefined)[]")] ways: JsValue,
+    ) -> Result<Calibrator> {
+        let ways: Vec<_> = from_js(ways)?;
+        Ok(Self {
+            clusters: Clusters::find(&rows(descriptors, people)?, people, &ways)?,
+            sets: Vec::new(),
+        })
     }
 
     /// Refuses too few people, before any photo is read.
@@ -90,20 +124,28 @@ impl Calibrator {
         Ok(evaluate::check_people(people)?)
     }
 
-    /// Measures one set: equally long descriptors one after another, and a label for each.
-    pub fn add(&mut self, descriptors: Vec<f32>, labels: &[u32]) -> Result<()> {
-        let length = descriptors.len().checked_div(labels.len()).unwrap_or(1).max(1);
-        if descriptors.len() != length * labels.len() {
-            return Err(Error::BadSamples("The descriptors differ in length.".into()).into());
-        }
-        self.sets.push(Impostors::measure(&Matrix::new(length, descriptors), labels)?);
-        Ok(())
+    /// Measures one set or group, and says whether it did: a group may be too small.
+    pub fn add(&mut self, descriptors: Vec<f32>, people: &[u32], is_group: bool) -> Result<bool> {
+        let (descriptors, clusters) = (rows(descriptors, people)?, self.clusters.as_ref());
+        let measured = match is_group {
+            true => Impostors::measure_group(&descriptors, people, clusters),
+            false => Some(Impostors::measure(&descriptors, people, clusters)?),
+        };
+        Ok(measured.map(|set| self.sets.push(set)).is_some())
     }
 
     /// Calibrates on the first `count` sets, and checks the curve on the rest.
     #[wasm_bindgen(unchecked_return_type = "Calibration")]
-    pub fn finish(&self, count: usize) -> Result<JsValue> {
+    pub fn finish(&self, model: &str, count: usize) -> Result<JsValue> {
         let (sets, checks) = self.sets.split_at(count.min(self.sets.len()));
-        Ok(to_js(&evaluate::calibrate(sets, checks)?))
+        Ok(to_js(&evaluate::calibrate(model, self.clusters.as_ref(), sets, checks)?))
     }
+}
+
+fn rows(descriptors: Vec<f32>, people: &[u32]) -> Result<Matrix> {
+    let length = descriptors.len().checked_div(people.len()).unwrap_or(1).max(1);
+    if descriptors.len() != length * people.len() {
+        return Err(Error::BadSamples("The descriptors differ in length.".into()).into());
+    }
+    Ok(Matrix::new(length, descriptors))
 }

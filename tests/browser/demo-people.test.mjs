@@ -32,17 +32,17 @@ test("people are kept, exported, imported and forgotten under every method", nee
     await choose("Choose photos", ada.slice(0, 3));
     await page.getByLabel("All these photos").check();
     await demo.enrol("Ada");
-    assert.deepEqual(await storedRecords(page), { "fisher-lbp": 1, lbph: 1, neural: 1 });
+    assert.deepEqual(await storedRecords(page), { compact: 1, "fisher-lbp": 1, lbph: 1, neural: 1 });
   });
 
   await t.test("every method then names her", async () => {
-    for (const method of ["eigenfaces", "fisherfaces", "neural", "lbph", "fisher-lbp"]) {
+    for (const method of ["eigenfaces", "fisherfaces", "neural", "lbph", "fisher-lbp", "compact"]) {
       await useMethod(method);
       await choose("Choose photos", ada[1]);
       await see(".box.known", "Ada");
       await see("#keeping", method.endsWith("faces") ? "small grey crop" : "not as pictures");
     }
-    assert.deepEqual(await storedRecords(page), { "fisher-lbp": 1, lbph: 1, neural: 1, crops: 1 });
+    assert.deepEqual(await storedRecords(page), { compact: 1, "fisher-lbp": 1, lbph: 1, neural: 1, crops: 1 });
   });
 
   await t.test("a stricter rate lowers the threshold", async () => {
@@ -79,7 +79,7 @@ test("people are kept, exported, imported and forgotten under every method", nee
   await t.test("forgetting reaches every store", async () => {
     await press("Forget Ada");
     await see("#news", "Forgot Ada");
-    assert.deepEqual(await storedRecords(page), { "fisher-lbp": 1, lbph: 1, neural: 1 });
+    assert.deepEqual(await storedRecords(page), { compact: 1, "fisher-lbp": 1, lbph: 1, neural: 1 });
     await page.reload();
     await see("#people li", "Grace");
     assert.deepEqual(await names(), ["Grace"]);

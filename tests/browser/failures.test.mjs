@@ -52,7 +52,8 @@ const FILES = [
   /blazeface-short/,
   /blazeface-full/,
   /face-mesh/,
-  /fisher-lbp/,
+  /compact\.onnx/,
+  /compact\.curve/,
 ];
 
 async function assertRefused(page, file, spoil, reason = /./) {

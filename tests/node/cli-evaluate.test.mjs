@@ -153,6 +153,6 @@ test("whole photos are recognised as such and aligned", needsData, async (contex
   }
   write("yale/subject01.scene", readFileSync(shared("data/nonfaces/114740.jpg")));
   const { photos, methods, unreadable, images } = await json("yale");
-  assert.deepEqual([photos, images, methods.at(-1).method, methods.at(-1).accuracy], [true, 9, "fisher-lbp", 1]);
+  assert.deepEqual([photos, images, methods.at(-1).method, methods.at(-1).accuracy], [true, 9, "neural", 1]);
   assert.match(unreadable[0].message, /subject01\.scene: No face/);
 });

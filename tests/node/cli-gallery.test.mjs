@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { workspace } from "../support/cli.mjs";
 import { needsData, shared } from "../support/data.mjs";
+import { headcount } from "../support/gallery-file.mjs";
 
 const photo = (person, take) => shared("data/orl", `s${person}`, `${take}.pgm`);
 const photos = (person) => [1, 3, 5].map((take) => photo(person, take));
@@ -33,7 +34,7 @@ test("enrol, verify, identify and forget, on an encrypted gallery", needsData, a
   assert.equal(await code("forget", "unknown"), 5);
   write("secret.txt", "correct horse\r\n");
   const { stdout } = await run(["people", "--json", "--passphrase-file", "secret.txt"]);
-  assert.deepEqual(JSON.parse(stdout), [{ name: "Ada Lovelace", samples: 3 }]);
+  assert.deepEqual(headcount(JSON.parse(stdout)), [{ name: "Ada Lovelace", samples: 3 }]);
   assert.deepEqual(readdirSync(folder), ["gallery.ownface", "secret.txt"]);
 });
 
@@ -81,3 +82,44 @@ test("a whole folder is enrolled, with doubts and omissions told", needsData, as
   assert.match(stderr, /Left out people.Ada.2/);
   assert.match(stderr, /already enrolled as Ada/);
 });
+
+test("people are renamed, merged, given data and relieved of a sample", needsData, async (context) => {
+  const { run } = workspace(context);
+  const json = async (...args) => JSON.parse((await run([...args, "--json"])).stdout);
+  await run(["enroll", "Ada", photo(2, 1), photo(2, 3), "--plain"]);
+  await run(["enroll", "A. L.", photo(2, 5)]);
+  const mixed = await run(["enroll", "Ada", photo(2, 7), photo(6, 1)]);
+  assert.ok(mixed.code === 4 && /s6.1\.pgm \(Ada\).*--force/.test(mixed.stderr), mixed.stderr);
+  const [{ id }] = await json("people");
+  const [oldest] = await json("samples", "Ada");
+  for (const [args, code] of [
+    [["rename", "Ada", "A. L."], 2],
+    [["rename", "Ada", "Lovelace"], 0],
+    [["merge", "Lovelace", "A. L."], 0],
+    [["set-data", "Lovelace", "{room: 12}"], 2],
+    [["set-data", "Lovelace", '{"room": 12}'], 0],
+    [["remove-sample", oldest.id], 0],
+    [["remove-sample", oldest.id], 5],
+  ])
+    assert.equal((await run(args)).code, code, args.join(" "));
+  assert.deepEqual(await json("people"), [{ id, name: "Lovelace", samples: 2, data: { room: 12 } }]);
+});
+
+test(
+  "a gallery that kept its pictures moves to SFace, which is then found in its usual place",
+  needsData,
+  async (context) => {
+    const { run, write } = workspace(context);
+    write("models/sface.onnx", readFileSync(shared("models/face_recognition_sface_2021dec_int8bq.onnx")));
+    await run(["enroll", "Ann", ...photos(2), "--keep-pictures", "-g", "old"], secret);
+    const moved = await run(["import", "old", "--model", "models/sface.onnx"], secret);
+    assert.equal(moved.stdout, "Added 3 samples, and 1 new name, to gallery.ownface.\n");
+    assert.equal((await run(["verify", "Ann", photo(2, 7)], secret)).code, 0);
+
+    await run(["enroll", "Ann", photo(6, 1), "--keep-pictures", "--plain", "-g", "other"]);
+    const clash = await run(["import", "other", "--source-plain"], secret);
+    assert.ok(clash.code === 5 && /"Ann" does not match.*--rename/.test(clash.stderr), clash.stderr);
+    await run(["import", "other", "--source-plain", "--rename", "Ann=Ann B."], secret);
+    assert.equal((await run(["people"], secret)).stdout, "Ann: 3 photos\nAnn B.: 1 photo\n");
+  },
+);

@@ -23,7 +23,7 @@ test("calibrate and fit refuse what cannot work, with the cause", async (context
   for (const [args, code, message] of [
     [["calibrate", "few"], 3, /few: 6 people are too few.*at least 30/],
     [["calibrate", "faceless"], 3, /Left out 60 photos.*faceless: 0 different faces/s],
-    [["calibrate", "few", "--method", "eigenfaces"], 2, /fisher-lbp, lbph, neural/],
+    [["calibrate", "faceless", "--method", "haar"], 2, /fisher-lbp.*lbph/],
     [["calibrate", "few", "--preset", "sface"], 2, /--model/],
     [["calibrate", "few", "--model", "a.onnx", "--model-options", "options.json"], 2, /options.json is not JSON/],
     [["fit", "faceless", "-o", "w.bin"], 3, /held-out fifth\): 6 people are too few/],

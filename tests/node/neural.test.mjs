@@ -21,11 +21,11 @@ const describe = async (model, image = plain) =>
 const resaved = (path) => Buffer.concat([readFileSync(path), Uint8Array.of(0x32, 1, 0x41)]);
 
 test("a missing model is an error, and never another method", async () => {
-  await assert.rejects(createRecognizer({ method: "neural" }), {
+  await assert.rejects(createRecognizer({ model: { preset: "sface" } }), {
     code: "bad-model",
-    message: /npx ownface model sface/,
+    message: /npx ownface model/,
   });
-  await assert.rejects(createRecognizer({ model: { preset: "sface" } }), { code: "bad-model" });
+  await assert.rejects(createRecognizer({ model: {} }), { code: "bad-model" });
   const model = { preset: "sface", source: "no/such.onnx" };
   await assert.rejects(createRecognizer({ model }), { code: "bad-model", message: /no\/such\.onnx/ });
 });
@@ -128,7 +128,7 @@ test("SFace accepts the people it knows and refuses a stranger", needsData, asyn
 });
 
 test("the integer kernels stay close to f32", needsData, async () => {
-  for (const model of [sface, mobileFace]) {
+  for (const model of [{ preset: "compact" }, sface, mobileFace]) {
     const exact = await describe({ ...model, precision: "f32" });
     assert.ok(cosine(exact, await describe({ ...model, precision: "int16" })) > 0.9999);
     assert.ok(cosine(exact, await describe(model)) > 0.995);

@@ -17,6 +17,7 @@ import {
   upTo,
 } from "../support/arbitrary.mjs";
 import { needsData, shared } from "../support/data.mjs";
+import { randomDescriptor, templateOf } from "../support/gallery-file.mjs";
 import { pattern } from "../support/synthetic.mjs";
 
 const PHOTOS = needsData.skip ? [] : ["p01/image_0001", "p01/image_0002", "p02/image_0022"];
@@ -24,11 +25,14 @@ const photos = await Promise.all(PHOTOS.map((name) => decode(shared("data/caltec
 const blank = pattern(0, 0);
 const empty = await (await createRecognizer()).save({ plain: true });
 
-const image = fc.oneof({ weight: 2, arbitrary: fc.constantFrom(...photos, blank) }, oddImage);
+const { template } = templateOf("compact-1", randomDescriptor(128, 1));
+const described = fc.record({ template: oneOf(template, template.slice(0, -9), "x".repeat(50_000)) });
+const image = fc.oneof({ weight: 2, arbitrary: fc.constantFrom(...photos, blank) }, oddImage, described);
 const name = oneOf("Ada", "Ada", "__proto__", " ", "x".repeat(2000));
 const query = { falseMatchRate: oneOf(1e-12, 1e-4, 0.9), minFace: oneOf(0.001, 0.3, 1) };
 const box = mostly(fc.record({ x: upTo(99), y: upTo(99), width: upTo(99), height: upTo(99) }));
-const subject = someOf({ ...query, face: fc.oneof(box, fc.array(box, { maxLength: 2 })) });
+const subject = someOf({ ...query, face: fc.oneof(box, oneOf("central"), fc.array(box, { maxLength: 2 })) });
+const listing = someOf({ ...query, face: oneOf("largest"), landmarks: oneOf(true) });
 const secret = {
   key: oneOf(new Uint8Array(32)),
   passphrase: junk.filter((value) => !(typeof value === "string" && value)),
@@ -44,19 +48,27 @@ const attempt = someOf({
 const images = mostly(fc.array(image, { maxLength: 2 }));
 
 const CALLS = {
-  detect: [image, someOf(query)],
-  align: [image, someOf(query)],
-  describe: [image, someOf(query)],
-  identify: [image, someOf(query)],
+  detect: [image, listing],
+  align: [image, listing],
+  describe: [image, listing],
+  identify: [image, listing],
   enroll: [name, fc.oneof(image, images), subject],
   verify: [name, image, subject],
   compare: [image, image, subject],
   names: [],
   people: [],
+  samples: [name],
+  rename: [name, name],
+  merge: [name, name],
+  setData: [name, junk],
+  removeSample: [oneOf("0123456789abcdef")],
   forget: [name],
   erase: [],
   save: [someOf({ ...secret, plain: oneOf(true) })],
-  import: [oneOf(empty, empty.subarray(0, 20)), someOf(secret)],
+  import: [
+    oneOf(empty, empty.subarray(0, 20)),
+    someOf({ ...secret, force: oneOf(true), rename: oneOf({ Ada: "Eve" }) }),
+  ],
   dispose: [],
 };
 const callOf = (calls) =>
@@ -76,9 +88,14 @@ test("any options give a recognizer that works, or a clear error", async () => {
     ...runOptions,
     method: oneOf("fisher-lbp", "lbph", "eigenfaces", "fisherfaces", "neural"),
     classifier,
+    keepPictures: oneOf(true),
     threshold: oneOf(0.4),
     curve: mostly(fc.record({ rates: mostly(fc.tuple(oneOf(1e-3), oneOf(1e-4))), rows: mostly(fc.tuple(row)) })),
-    model: someOf({ preset: oneOf("sface", "fisher-lbp"), source: oneOf("missing.onnx", empty), size: upTo(200) }),
+    model: someOf({
+      preset: oneOf("sface", "fisher-lbp", "compact"),
+      source: oneOf("missing.onnx", empty),
+      size: upTo(200),
+    }),
     gallery: oneOf(empty),
     store: oneOf("people"),
     assets: junk,
@@ -97,7 +114,7 @@ test("after any call, the next one works, and a refused call has changed nobody"
     const before = await faces.people();
     const { code } = await settle(() => faces[call](...args));
     const after = await faces.people();
-    if (code || call !== "enroll") assert.deepEqual(after, before);
+    if (code || !["enroll", "rename", "merge", "setData"].includes(call)) assert.deepEqual(after, before);
   });
 });
 
@@ -105,10 +122,11 @@ test("overlapping calls are answered as the same calls are in turn, before and a
   const method = fc.constantFrom("fisher-lbp", "eigenfaces");
   await check(8, method, fc.array(callOf(CALLS), { minLength: 8, maxLength: 16 }), async (method, calls) => {
     const [one, other] = [await withAda({ method }), await withAda({ method })];
-    // Encryption draws random bytes.
+    // Encryption draws random bytes, and so do ids.
+    const withoutIds = (value) => JSON.stringify(value, (key, part) => (key === "id" ? undefined : part));
     const outcome = async (faces, [call, args]) => {
       const { value, code } = await settle(() => faces[call](...args));
-      return code ?? (call === "save" ? value.length : value);
+      return code ?? (call === "save" ? value.length : withoutIds(value));
     };
     const inTurn = [];
     for (const call of calls) inTurn.push(await outcome(one, call));

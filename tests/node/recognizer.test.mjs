@@ -4,9 +4,8 @@ import { test } from "node:test";
 import { createRecognizer } from "ownface";
 import { decode } from "ownface/classic";
 import { byPerson, dataSet, needsData, shared } from "../support/data.mjs";
-import { SPOILS } from "../support/spoil.mjs";
 import { pattern } from "../support/synthetic.mjs";
-import { place, sideBySide } from "../support/transform.mjs";
+import { centreOf, overlap, place, sideBySide } from "../support/transform.mjs";
 
 const photosOf = (set) => [...byPerson(dataSet(set)).values()].map((own) => own.map(({ image }) => image));
 const caltech = (person, take) => photosOf("caltech")[person][take];
@@ -23,7 +22,7 @@ test("every way of saving a photo matches the plain one", needsData, async () =>
   assert.equal((await faces.compare(caltech(0, 0), caltech(1, 0))).match, false);
 });
 
-for (const method of ["fisher-lbp", "lbph", "eigenfaces", "fisherfaces"]) {
+for (const method of ["neural", "fisher-lbp", "lbph", "eigenfaces", "fisherfaces"]) {
   test(`${method} names the enrolled and no stranger, under every classifier`, needsData, async () => {
     const orl = photosOf("orl");
     for (const classifier of ["nearest", "svm", "forest"]) {
@@ -74,7 +73,34 @@ test("with several faces nothing is guessed, and a name is given once", needsDat
   const withBystander = sideBySide(first, place(second, { size: first, scale: 0.35 }));
   assert.equal((await faces.detect(withBystander)).length, 2);
   assert.equal((await faces.verify("a", withBystander)).match, true);
-  assert.deepEqual(names(await faces.identify(sideBySide(first, first))).sort(), ["a", null]);
+  const twice = await faces.identify(sideBySide(first, first));
+  assert.deepEqual(twice.map(({ name, reason }) => name ?? reason).sort(), ["a", "seen-twice"]);
+});
+
+test("every call that takes `face` obeys it", needsData, async () => {
+  const faces = await createRecognizer();
+  const [large, other] = [await pixels(0, 0), await pixels(1, 0)];
+  const [{ box }] = await faces.detect(other);
+  const small = place(other, { size: large, scale: 0.6, from: centreOf(box) });
+  const scene = sideBySide(large, small, place(large, { scale: 1e-3 }));
+  await faces.enroll("largest", [scene, large], { face: "largest" });
+  await faces.enroll("central", scene, { face: "central" });
+  const [largest, central] = await faces.detect(scene);
+  for (const [face, name, expected] of [
+    ["largest", "largest", largest],
+    ["central", "central", central],
+    [central, "central", central],
+  ]) {
+    for (const call of ["detect", "align", "describe", "identify"]) {
+      const found = await faces[call](scene, { face });
+      assert.ok(found.length === 1 && overlap(found[0].box, expected.box) > 0.9, `${call}, ${name}`);
+    }
+    assert.deepEqual(names(await faces.identify(scene, { face })), [name]);
+    assert.equal((await faces.verify("central", scene, { face })).match, name === "central");
+    assert.equal((await faces.compare(scene, other, { face: [face, undefined] })).match, name === "central");
+  }
+  assert.deepEqual(await faces.detect(scene, { face: { x: 0, y: 0, width: 9, height: 9 } }), []);
+  await assert.rejects(faces.detect(scene, { face: "first" }), { code: "bad-option" });
 });
 
 test("an enrolment is all or none, and reports what is doubtful", needsData, async () => {
@@ -88,11 +114,11 @@ test("an enrolment is all or none, and reports what is doubtful", needsData, asy
   assert.ok(good.samples.every((one) => !one.enrolledAs && !one.unlikeTheRest && !one.quality.flaws.length));
   const [small] = (await faces.enroll("b", place(await pixels(2, 0), { scale: 0.25 }))).samples;
   assert.ok(small.quality.flaws.includes("too-small"));
-  assert.equal((await faces.enroll("b", caltech(1, 0))).samples[0].unlikeTheRest, true);
+  assert.equal((await faces.enroll("b", caltech(1, 0), { force: true })).samples[0].unlikeTheRest, true);
 
   assert.equal((await faces.enroll("twin", [caltech(0, 0), caltech(0, 1)])).samples[0].enrolledAs, "a");
-  const [{ name, candidates }] = await faces.identify(caltech(0, 0));
-  assert.deepEqual([name, names(candidates)], [null, ["a", "twin", "b"]]);
+  const [{ name, reason, candidates }] = await faces.identify(caltech(0, 0));
+  assert.deepEqual([name, reason, names(candidates)], [null, "ambiguous", ["a", "twin", "b"]]);
 });
 
 test("awkward names are each one person", needsData, async () => {
@@ -123,7 +149,7 @@ test("nonsense in the options is refused", async () => {
     ...[0, -1, 1, Number.NaN, "1e-4"].map((falseMatchRate) => ({ falseMatchRate })),
     { minFace: 0 },
     { threshold: Number.NaN },
-    { threshold: 0.4, falseMatchRate: 1e-3 },
+    { method: "neural", threshold: 0.4, falseMatchRate: 1e-3 },
     { method: "haar" },
     { falseMatchrate: 1e-6 },
     { store: "people", passphrase: "does not lock a store" },
@@ -132,7 +158,7 @@ test("nonsense in the options is refused", async () => {
   for (const options of nonsense)
     await assert.rejects(createRecognizer(options), { code: "bad-option" }, JSON.stringify(options));
   await assert.rejects(createRecognizer({ store: "people" }), { code: "unsupported" });
-  await assert.rejects(createRecognizer({ method: "neural" }), { code: "bad-model" });
+  await assert.rejects(createRecognizer({ model: { preset: "sface" } }), { code: "bad-model" });
   await assert.rejects(createRecognizer({ signal: AbortSignal.abort() }), { code: "cancelled" });
   await assert.rejects((await createRecognizer()).identify(pattern(0, 0), { falseMatchRate: 0 }), {
     code: "bad-option",
@@ -155,11 +181,45 @@ test("calls are answered in order, up to dispose", needsData, async () => {
   assert.deepEqual(outcomes, [["a"], true, [], undefined, "disposed"]);
 });
 
-test("two blurred faces must be nearer than two sharp ones to match", needsData, async () => {
-  const faces = await createRecognizer();
-  const sharp = await decode(photosOf("orl")[1][0]);
-  const blurred = SPOILS.blurred(sharp, (await faces.detect(sharp))[0], 0);
-  const threshold = async (a, b) => (await faces.compare(a, b)).threshold;
-  assert.equal(await threshold(sharp, blurred), await threshold(sharp, sharp));
-  assert.ok((await threshold(blurred, blurred)) < (await threshold(sharp, sharp)) - 0.05);
+test("a trained method gives its own pick, and the descriptor alone decides the name", needsData, async () => {
+  const orl = photosOf("orl").slice(0, 12);
+  const plain = await createRecognizer();
+  for (const options of [{ method: "eigenfaces" }, { method: "fisherfaces" }, { classifier: "forest" }]) {
+    const faces = await createRecognizer(options);
+    assert.equal(faces.modelId, plain.modelId);
+    for (const [person, own] of orl.slice(0, 6).entries()) await faces.enroll(`${person}`, own[0]);
+    const found = [];
+    for (const own of orl) found.push(...(await faces.identify(own[8])));
+    assert.ok(found.every(({ pick }) => pick.distance > 0));
+    assert.deepEqual(names(found.slice(6)), Array(6).fill(null));
+    assert.ok(
+      found.some(({ pick, candidates }) => pick.name !== candidates[0].name),
+      JSON.stringify(options),
+    );
+    assert.ok(found.every(({ name }, person) => name === null || name === `${person}`));
+    assert.equal((await faces.identify(orl[3][0]))[0].pick.name, "3");
+  }
+  await plain.enroll("a", orl[0][0]);
+  await plain.enroll("b", orl[1][0]);
+  assert.equal((await plain.identify(orl[0][1]))[0].pick, null);
+});
+
+test("a threshold or a curve that may be on another model's scale is never applied to the network", async () => {
+  const curve = { rates: [1e-3, 1e-4], rows: [{ samples: 1, thresholds: [0.55, 0.45] }] };
+  const fisherLbp = await createRecognizer({ method: "fisher-lbp" });
+  const released = await fisherLbp.save({ plain: true });
+  for (const scale of [{ curve }, { threshold: 0.45 }]) {
+    for (const doubtful of [{}, { method: "eigenfaces" }, { classifier: "svm" }])
+      await assert.rejects(createRecognizer({ ...scale, ...doubtful }), { code: "bad-option", message: /fisher-lbp/ });
+    for (const [named, model] of [
+      [{ method: "fisher-lbp" }, fisherLbp.modelId],
+      [{ gallery: released }, fisherLbp.modelId],
+      [{ method: "eigenfaces", model: { preset: "fisher-lbp" } }, fisherLbp.modelId],
+      [{ method: "neural" }, "compact-1"],
+    ])
+      assert.equal((await createRecognizer({ ...scale, ...named })).modelId, model);
+  }
+  await createRecognizer({ curve: { ...curve, model: "compact-1" } });
+  const foreign = { method: "neural", curve: { ...curve, model: fisherLbp.modelId } };
+  await assert.rejects(createRecognizer(foreign), { code: "bad-option", message: /measured on/ });
 });

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { createRecognizer } from "ownface";
 import { at } from "../../scripts/lib/shell.mjs";
-import { galleryFile, randomDescriptor, shapeOf } from "../support/gallery-file.mjs";
+import { galleryFile, headcount, randomDescriptor, shapeOf, templateOf } from "../support/gallery-file.mjs";
 
 const shape = await shapeOf(await createRecognizer());
 const someone = (name, ...seeds) => [name, seeds.map((seed) => randomDescriptor(shape.length, seed))];
@@ -15,20 +15,50 @@ const PEOPLE = [
 ];
 const faces = await createRecognizer({ gallery: plain });
 const key = new Uint8Array(32).fill(7);
-const peopleOf = async (options) => (await createRecognizer(options)).people();
+const peopleOf = async (options) => headcount(await (await createRecognizer(options)).people());
 
 test("the plain format is the documented one", async () => {
-  assert.deepEqual(await faces.people(), PEOPLE);
+  assert.deepEqual(headcount(await faces.people()), PEOPLE);
   assert.deepEqual(Buffer.from(await faces.save({ plain: true })), plain);
 });
 
-test("galleries saved in format 1 still open, whole", async () => {
-  const golden = (name) => readFileSync(at(`tests/fixtures/golden/gallery-1-${name}.bin`));
-  for (const [name, secret] of Object.entries({ plain: {}, key: { key }, passphrase: { passphrase: "golden" } })) {
-    const opened = await createRecognizer({ gallery: golden(name), ...secret });
-    assert.deepEqual(await opened.people(), PEOPLE);
-    assert.deepEqual(Buffer.from(await opened.save({ plain: true })), golden("plain"));
+const golden = (name) => readFileSync(at("tests/fixtures/golden", name));
+const SECRETS = { plain: {}, key: { key }, passphrase: { passphrase: "golden" } };
+
+test("galleries saved in format 1 open whole, with their own method, and keep their ids", async () => {
+  const fisherLbp = await shapeOf(await createRecognizer({ method: "fisher-lbp" }));
+  const descriptor = (seed) => randomDescriptor(fisherLbp.length, seed);
+  const first = await createRecognizer({ gallery: golden("gallery-1-plain.bin") });
+  for (const [name, secret] of Object.entries(SECRETS)) {
+    const opened = await createRecognizer({ gallery: golden(`gallery-1-${name}.bin`), ...secret });
+    const again = await createRecognizer({ gallery: await opened.save({ plain: true }) });
+    assert.deepEqual([again.method, again.modelId], ["fisher-lbp", fisherLbp.model]);
+    assert.deepEqual(headcount(await again.people()), PEOPLE);
+    assert.deepEqual(await again.people(), await first.people());
+    assert.deepEqual(await again.samples("first person"), await first.samples("first person"));
+    const known = { "first person": [1, 2], Zoë: [3] };
+    for (const [person, seeds] of Object.entries(known)) {
+      const faces = seeds.map((seed) => templateOf(fisherLbp.model, descriptor(seed)));
+      assert.equal((await again.enroll(person, faces)).added, 0);
+    }
   }
+});
+
+test("galleries and templates saved in their present formats open whole", async () => {
+  for (const [name, secret] of Object.entries(SECRETS)) {
+    const opened = await createRecognizer({ gallery: golden(`gallery-2-${name}.bin`), ...secret });
+    assert.deepEqual(Buffer.from(await opened.save({ plain: true })), golden("gallery-2-plain.bin"));
+    assert.deepEqual((await opened.people())[1].data, { room: 12 });
+  }
+  const pictured = await createRecognizer({ gallery: golden("gallery-2-pictures.bin") });
+  assert.deepEqual(Buffer.from(await pictured.save({ plain: true })), golden("gallery-2-pictures.bin"));
+  const [{ quality, picture }] = await pictured.samples("first person");
+  assert.deepEqual([pictured.method, quality.size, picture.width, picture.data[5]], ["eigenfaces", 100, 112, 5]);
+  const { distance } = await faces.compare(
+    { template: `${golden("template-1.txt")}` },
+    templateOf(shape.model, randomDescriptor(shape.length, 99)),
+  );
+  assert.ok(distance < 1e-6);
 });
 
 test("plain bytes come only when asked for", async () => {
@@ -91,10 +121,10 @@ test("a file that is cut short, altered or too new is refused", async () => {
     return Buffer.concat([body, createHash("sha256").update(body).digest()]);
   };
   await assert.rejects(faces.import(resealed(20, sealed[20] ^ 1), { key }), { code: "wrong-key" });
-  const tooNew = { code: "bad-gallery", message: /version 2.*Upgrade/ };
-  await assert.rejects(faces.import(resealed(8, 2), { key }), tooNew);
-  await assert.rejects(faces.import(galleryFile({ ...shape, people: [], version: 2 })), tooNew);
-  assert.deepEqual(await faces.people(), PEOPLE);
+  const tooNew = { code: "bad-gallery", message: /version 3.*Upgrade/ };
+  await assert.rejects(faces.import(resealed(8, 3), { key }), tooNew);
+  await assert.rejects(faces.import(galleryFile({ ...shape, people: [], version: 3 })), tooNew);
+  assert.deepEqual(headcount(await faces.people()), PEOPLE);
 });
 
 test("a person whom anyone could match is refused, with the rest of the file", async () => {
@@ -103,20 +133,29 @@ test("a person whom anyone could match is refused, with the rest of the file", a
     const gallery = galleryFile({ ...shape, people: [someone("sound", 9), ["unsound", descriptors]] });
     await assert.rejects(faces.import(gallery), { code: "bad-gallery" });
   }
-  assert.deepEqual(await faces.people(), PEOPLE);
+  assert.deepEqual(headcount(await faces.people()), PEOPLE);
 });
 
 test("descriptors of another model are never taken in", async () => {
-  const foreign = galleryFile({ ...shape, model: "another-model", people: [someone("other", 9)] });
+  const foreign = galleryFile({
+    ...shape,
+    method: "fisher-lbp",
+    model: "another-model",
+    people: [someone("other", 9)],
+  });
   await assert.rejects(peopleOf({ gallery: foreign }), { code: "bad-gallery", message: /another-model/ });
-  for (const method of ["lbph", "eigenfaces"])
+  for (const method of ["lbph", "fisher-lbp", "eigenfaces"])
     await assert.rejects(peopleOf({ gallery: plain, method }), { code: "bad-gallery" });
 });
 
 test("import merges, and skips what is there already", async () => {
   const merged = await createRecognizer({ gallery: plain });
   await merged.import(galleryFile({ ...shape, people: [someone("Zoë", 3, 4), someone("third", 5)] }));
-  assert.deepEqual(await merged.people(), [PEOPLE[0], { name: "Zoë", samples: 2 }, { name: "third", samples: 1 }]);
+  assert.deepEqual(headcount(await merged.people()), [
+    PEOPLE[0],
+    { name: "Zoë", samples: 2 },
+    { name: "third", samples: 1 },
+  ]);
   await merged.erase();
   assert.deepEqual(await merged.names(), []);
 });

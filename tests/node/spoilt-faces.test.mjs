@@ -7,9 +7,7 @@ import { dataSet, needsData, split } from "../support/data.mjs";
 import { SPOILS } from "../support/spoil.mjs";
 import { remap } from "../support/transform.mjs";
 
-const distance = (a, b) => a.reduce((rest, value, i) => rest - value * b[i], 1);
-
-for (const method of ["fisher-lbp", "lbph"]) {
+for (const method of ["neural", "fisher-lbp", "lbph"]) {
   test(`${method} keeps strangers apart in spoilt photos`, needsData, async () => {
     const faces = await createRecognizer({ method, minFace: 0.15 });
     const photos = await Promise.all(
@@ -18,14 +16,13 @@ for (const method of ["fisher-lbp", "lbph"]) {
         .map(({ image }) => decode(image)),
     );
     const found = await Promise.all(photos.map(async (photo) => (await faces.detect(photo))[0]));
-    const { threshold } = await faces.compare(photos[0], photos[0]);
     let compared = 0;
     for (const [name, spoil] of Object.entries(SPOILS)) {
       const described = await Promise.all(photos.map((photo, i) => faces.describe(spoil(photo, found[i], i))));
-      const descriptors = described.flatMap(([face]) => (face ? [face.descriptor] : []));
-      const distances = descriptors.flatMap((a, i) => descriptors.slice(0, i).map((b) => distance(a, b)));
-      assert.ok(Math.min(...distances) > threshold, `${name}: ${Math.min(...distances)}`);
-      compared += distances.length;
+      const usable = described.flatMap((found) => found.slice(0, 1));
+      const verdicts = await Promise.all(usable.flatMap((a, i) => usable.slice(0, i).map((b) => faces.compare(a, b))));
+      assert.ok(!verdicts.some(({ match }) => match), name);
+      compared += verdicts.length;
     }
     assert.ok(compared > 1000);
   });

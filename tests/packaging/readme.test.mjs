@@ -21,12 +21,14 @@ test("the README has examples", () => assert.ok(blocks.length > 0));
 for (const [index, code] of blocks.entries()) {
   test(`example ${index + 1} of the README runs`, needsData, async () => {
     const photo = (name) => shared("data/caltech", `${name}.jpg`);
+    // One person at one webcam, who is enrolled on one day and comes back on another.
+    const frame = (name) => shared("data/nuaa/live/0001", `${name}.jpg`);
     const given = {
-      photo1: photo("p01/image_0001"),
-      photo2: photo("p01/image_0002"),
-      selfie: photo("p01/image_0004"),
+      photo1: frame("day1-0000"),
+      photo2: frame("day1-0242"),
+      selfie: frame("day2-0000"),
       // Node has no <video>, so a photo stands for its frame.
-      video: photo("p01/image_0005"),
+      video: frame("day2-0243"),
       stranger: photo("p02/image_0022"),
       samples: split(dataSet("orl"), 2).train,
     };

@@ -78,12 +78,30 @@ test("where a policy forbids the worker, the error's advice works", needsData, a
   }
 });
 
-test("ownface/classic downloads at most 1 MB", async (t) => {
+/** A blank page beside dist/, and the size of each file that it has been sent. */
+async function countingPage(t) {
   const served = new Map();
   const files = sirv(dist, { dev: true, setHeaders: (_response, path, { size }) => served.set(path, size) });
   const server = await serve({ "/": (_request, response) => response.end(), "/dist/": files });
   t.after(server.close);
   const { page } = await visit(t, browser, server.url);
+  return { page, served, total: () => [...served.values()].reduce((sum, size) => sum + size) };
+}
+
+test("a webcam page downloads at most 4.2 MB, and no other method's weights", async (t) => {
+  const { page, served, total } = await countingPage(t);
+  await page.evaluate(async () => {
+    const faces = await (await import("/dist/browser/index.js")).createRecognizer();
+    const frame = { format: "RGBA", codedWidth: 640, codedHeight: 480, timestamp: 0 };
+    await faces.identify(new VideoFrame(new Uint8Array(640 * 480 * 4), frame));
+  });
+  assert.ok(served.has("/assets/compact.onnx") && !served.has("/assets/fisher-lbp.bin"));
+  t.diagnostic(`${total()} bytes`);
+  assert.ok(total() <= 4.2e6, `${total()} bytes`);
+});
+
+test("ownface/classic downloads at most 1 MB", async (t) => {
+  const { page, served, total } = await countingPage(t);
   const label = await page.evaluate(async () => {
     const { train } = await import("/dist/browser/classic.js");
     const image = { data: Uint8Array.from({ length: 1600 }, (_, i) => i * i), width: 40, height: 40 };
@@ -91,7 +109,6 @@ test("ownface/classic downloads at most 1 MB", async (t) => {
   });
   assert.equal(label, "Ada");
   assert.ok(served.has("/assets/classic.wasm") && served.has("/assets/classic-worker.js"));
-  const bytes = [...served.values()].reduce((sum, size) => sum + size);
-  t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes <= 1e6, `${bytes} bytes`);
+  t.diagnostic(`${total()} bytes`);
+  assert.ok(total() <= 1e6, `${total()} bytes`);
 });

@@ -2,13 +2,9 @@
 
 use ownface::classic::{Features, Method, Model, Options, Preset, Samples};
 use ownface::classify::{ClassifierKind, ClassifierOptions, SvmKernel};
-use ownface::gallery::{
-    Batch, Descriptor, Gallery, Header, Person, Policy, RecognizerMethod, Sample, Thresholds,
-};
+use ownface::gallery::{Rules, SavedGallery};
 use ownface::image::Size;
-use ownface::{Image, Result, quiet};
-
-const LENGTH: usize = 4;
+use ownface::{DescribedFace, Gallery, Image, Result, quiet};
 
 /// Appends the checksum, without which no change to a file would reach the reader of its body.
 pub fn checksummed(body: &[u8]) -> Vec<u8> {
@@ -70,45 +66,26 @@ pub fn use_model(file: &[u8]) -> Result<()> {
     model.save().map(drop)
 }
 
-fn axis(index: usize) -> Descriptor {
-    let values: Vec<f32> = (0..LENGTH).map(|i| f32::from(i == index)).collect();
-    Descriptor::new(&values).unwrap()
-}
-
-fn empty_gallery(method: RecognizerMethod) -> Gallery {
-    let classifier = ClassifierOptions::default();
-    Gallery::new(Header { model: "test".into(), length: LENGTH, method, classifier })
-}
-
-/// A gallery without crops, and one with.
+/// A small gallery of each format version, made of what the formats' tests wrote.
 pub fn galleries() -> Vec<Vec<u8>> {
-    let save = |method: RecognizerMethod| {
-        let crop = method.keeps_crops().then(|| Image::new(vec![7; 4], 2, 2).unwrap());
-        let sample = |&index: &usize| Sample { descriptor: axis(index), crop: crop.clone() };
-        let person = |name: &str, axes: &[usize]| Person {
-            name: name.into(),
-            samples: axes.iter().map(sample).collect(),
-        };
-        let mut gallery = empty_gallery(method);
-        let people = vec![person("a", &[0, 1]), person("b", &[2])];
-        gallery.add(Batch { header: gallery.header().clone(), people }).unwrap();
-        gallery.save().unwrap()
+    let golden = |name| {
+        std::fs::read(format!("{}/tests/fixtures/golden/{name}", env!("CARGO_MANIFEST_DIR")))
     };
-    vec![save(RecognizerMethod::FisherLbp), save(RecognizerMethod::Eigenfaces)]
+    ["gallery-1-plain.bin", "gallery-2-plain.bin"].map(|name| golden(name).unwrap()).into()
 }
 
-/// Loads a gallery, searches it and saves it again. Nobody in it may match every face.
+/// Loads a gallery, searches it, edits it and saves it again. Nobody in it may match every face.
 pub fn use_gallery(file: &[u8]) -> Result<()> {
-    let batch = Batch::load(file)?;
-    let mut gallery = empty_gallery(batch.header.method);
-    gallery.add(batch)?;
-    let policy = Policy { thresholds: &Thresholds::Fixed(0.3), false_match_rate: 1e-4 };
-    for person in gallery.people() {
-        assert!((0..LENGTH).any(|index| !policy.verify(&axis(index), person).is_match));
+    let saved = SavedGallery::from_bytes(file)?;
+    let rules = Rules { threshold: Some(0.3), ..Rules::default() };
+    let mut gallery = Gallery::new(saved.header().clone(), rules)?;
+    gallery.restore(saved)?;
+    let stranger = DescribedFace::from_template(include_str!("../fixtures/golden/template-1.txt"))?;
+    if let Ok(found) = gallery.identify(std::slice::from_ref(&stranger)) {
+        assert_eq!(found[0].name, None);
     }
-    policy.identify(&axis(0), &gallery, None);
-    gallery.forget("a");
-    policy.identify(&axis(2), &gallery, None);
-    assert_eq!(Batch::load(&gallery.save()?)?.people, gallery.people());
+    gallery.merge("first person", "Zoë").ok();
+    gallery.identify(&[stranger]).ok();
+    assert_eq!(SavedGallery::from_bytes(&gallery.save()?)?.people(), gallery.people());
     Ok(())
 }

@@ -38,12 +38,15 @@ export const shuffled = (items, random) =>
     .sort(([a], [b]) => a - b)
     .map(([, item]) => item);
 
+/** The degrees between the lamp and the camera in a photo of Extended Yale B. */
+export function lightAngle(path) {
+  const [, azimuth, elevation] = /A([+-]\d+)E([+-]\d+)/.exec(path).map((degrees) => (degrees * Math.PI) / 180);
+  return (Math.acos(Math.cos(azimuth) * Math.cos(elevation)) * 180) / Math.PI;
+}
+
 /** Extended Yale B: frontal light (up to 12 degrees) to train on, and every other light to test on. */
 export function yaleB() {
-  const isFrontal = ({ image }) => {
-    const [, azimuth, elevation] = /A([+-]\d+)E([+-]\d+)/.exec(image).map((degrees) => (degrees * Math.PI) / 180);
-    return Math.acos(Math.cos(azimuth) * Math.cos(elevation)) <= (12 * Math.PI) / 180;
-  };
+  const isFrontal = ({ image }) => lightAngle(image) <= 12;
   const samples = dataSet("yale-b");
   return { train: samples.filter(isFrontal), test: samples.filter((sample) => !isFrontal(sample)) };
 }

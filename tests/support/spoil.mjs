@@ -1,6 +1,6 @@
-// Spoils photos as bad cameras and coverings do, independently of the code that fits the weights.
+// Spoils photos as bad cameras and coverings do, independently of the code that fits and calibrates.
 import { seeded } from "./synthetic.mjs";
-import { place } from "./transform.mjs";
+import { place, remap } from "./transform.mjs";
 
 /** Each level becomes `change(level, x, y)`. */
 function mapped({ data, width, height }, change) {
@@ -67,5 +67,28 @@ export const SPOILS = {
   blank: (image, { box }) => {
     const inside = (x, y) => Math.hypot((x - box.x) / box.width - 0.5, (y - box.y) / box.height - 0.5) < 0.42;
     return mapped(image, (level, x, y) => (inside(x, y) ? 150 : level));
+  },
+};
+
+/** Only a part of the picture, so that a large photo is spoilt quickly. */
+const cropped = (image, x, y, width, height) =>
+  remap(image, { width: Math.round(width), height: Math.round(height) }, (column, row) => [x + column, y + row]);
+
+/** Each takes raw pixels and the face found in them. */
+export const COVERINGS = {
+  "brow to chin": (image, face) => {
+    const { box, keypoints } = face;
+    const top = Math.min(keypoints.leftEye.y, keypoints.rightEye.y) - 0.4 * eyeSpan(face);
+    return cropped(image, box.x, top, box.width, box.y + box.height - top);
+  },
+  "mask and sunglasses": (image, { box, keypoints: { leftEye, rightEye, nose } }) => {
+    const [left, top, span] = [box.x - box.width / 2, box.y - box.height / 2, leftEye.x - rightEye.x];
+    const isLens = (x, y) => (eye) => Math.hypot((x - eye.x) / 0.46, (y - eye.y) / 0.32) < span;
+    const isMask = (x, y) =>
+      y > nose.y - 0.15 * span && Math.hypot((x - nose.x) / box.width, (y - nose.y) / box.height) < 0.46;
+    return mapped(cropped(image, left, top, 2 * box.width, 2 * box.height), (level, x, y) => {
+      if ([leftEye, rightEye].some(isLens(left + x, top + y))) return 15;
+      return isMask(left + x, top + y) ? 210 : level;
+    });
   },
 };

@@ -1,14 +1,13 @@
 // The methods that can be compared, in the form that `evaluate` takes.
 import { createRecognizer } from "ownface";
-import { CLOSE_UP } from "../people/methods.js";
 import { optionsFor } from "../people/neural-model.js";
-import { mainFace } from "./sets.js";
 
 /** @import { ClassicContender, Contender, TrainOptions } from "ownface/classic" */
+/** @import { Choice } from "../people/methods.js" */
 /** @import { Job } from "./progress.js" */
 /** @import { Face } from "./sets.js" */
 
-/** @type {{ name: string, isUsual?: boolean, classic?: ClassicContender, pretrained?: import("ownface").Method }[]} */
+/** @type {{ name: string, isUsual?: boolean, classic?: ClassicContender, pretrained?: Choice }[]} */
 export const CONTENDERS = [
   { name: "Eigenfaces", isUsual: true, classic: { method: "eigenfaces" } },
   { name: "Fisherfaces", isUsual: true, classic: { method: "fisherfaces" } },
@@ -16,13 +15,14 @@ export const CONTENDERS = [
   { name: "HOG", classic: { method: "hog" } },
   { name: "LBP then Fisher", classic: { method: "fisherfaces", features: "lbp" } },
   { name: "Fisher-LBP", pretrained: "fisher-lbp" },
-  { name: "Neural", pretrained: "neural" },
+  { name: "Neural", pretrained: "compact" },
+  { name: "SFace", pretrained: "neural" },
 ];
 
 /**
  * A pretrained method is not fitted to the set: it brings a descriptor for each image.
  * @param {string} name
- * @param {import("ownface").Method} method
+ * @param {Choice} method
  * @param {Face[]} faces
  * @param {Job} job
  */
@@ -32,12 +32,11 @@ async function described(name, method, faces, { signal, report }) {
   try {
     const descriptors = [];
     const start = performance.now();
-    for (const [index, { image, original }] of faces.entries()) {
+    for (const [index, { original }] of faces.entries()) {
       signal.throwIfAborted();
       report(`Describing with ${name}`, index, faces.length);
-      let found = await recognizer.describe(original, CLOSE_UP);
-      if (found.length === 0 && image !== original) found = await recognizer.describe(original);
-      descriptors.push((await mainFace(found, original))?.descriptor ?? null);
+      const [face] = await recognizer.describe(original, { face: "central" });
+      descriptors.push(face?.descriptor ?? null);
     }
     return { name, descriptors, msPerImage: (performance.now() - start) / faces.length };
   } finally {

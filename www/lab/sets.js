@@ -2,7 +2,6 @@
 import { createRecognizer } from "ownface";
 import { decode } from "ownface/classic";
 import { labelFiles } from "ownface/report";
-import { CLOSE_UP } from "../people/methods.js";
 import { counted } from "../ui/dom.js";
 import { hasCode, messageOf } from "../ui/notices.js";
 import { fetchFile } from "../ui/offers.js";
@@ -32,21 +31,6 @@ export async function fetchSet(urls, { signal, report }) {
     files.push(...(await Promise.all(batch.map(async (path) => ({ path, file: await fetchFile(path, signal) })))));
   }
   return files;
-}
-
-/**
- * The face that a photo is of: the one nearest its middle.
- * @template {import("ownface").Detection} Found
- * @param {Found[]} faces
- * @param {ImageInput} image
- */
-export async function mainFace(faces, image) {
-  if (faces.length < 2) return faces[0];
-  const { width, height, scale } = await decode(image, { maxSide: 256 });
-  /** @param {Found} face */
-  const offCentre = ({ box }) =>
-    Math.hypot(2 * box.x + box.width - width * scale, 2 * box.y + box.height - height * scale) / box.width;
-  return faces.toSorted((a, b) => offCentre(a) - offCentre(b))[0];
 }
 
 /** @param {File[]} files */
@@ -82,8 +66,8 @@ export async function readSet(files, framing, { signal, report }) {
       const pixels = await decode(file, { maxSide: 256 });
       return pixels.scale === 1 && pixels.data.length * labelled.length <= MOST_PIXEL_BYTES ? pixels : file;
     }
-    const found = await aligner.align(file, CLOSE_UP);
-    return (await mainFace(found.length ? found : await aligner.align(file), file))?.image;
+    const [face] = await aligner.align(file, { face: "central" });
+    return face?.image;
   };
 
   /** @type {Face[]} */

@@ -76,6 +76,9 @@ async function enrol(resume) {
     if (nameField.value.trim() === name) nameField.value = "";
     allPhotos.checked = false;
   } catch (error) {
+    if (hasCode(error, "mixed-people")) {
+      return warn(`This would put more than one person under the name ${name}, so nothing was enrolled.`);
+    }
     if (!hasCode(error, "multiple-faces") && !hasCode(error, "no-face")) throw error;
     warn("Not every photo shows exactly one face, so none was enrolled. Enrol them one at a time.");
   } finally {

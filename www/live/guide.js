@@ -30,16 +30,17 @@ const ADVICE = {
   "too-bright": "Move out of the bright light",
   turned: "Turn back towards the camera",
   blurred: "Hold still",
+  "half-lit": "Face the light",
 };
 
 /**
  * @param {Detection[]} faces
- * @param {boolean} hasWaited Some cameras are never sharp, so blur is let through in the end.
+ * @param {boolean} hasWaited Some cameras are never sharp, and some rooms have one window, so those flaws pass in the end.
  */
 function adviceFor([face, other], hasWaited) {
   if (!face) return "Show your face to the camera";
   if (other) return "Only one person, please";
-  const flaw = face.quality.flaws.find((flaw) => flaw !== "blurred" || !hasWaited);
+  const flaw = face.quality.flaws.find((flaw) => !(hasWaited && ["blurred", "half-lit"].includes(flaw)));
   return flaw && ADVICE[flaw];
 }
 

@@ -2,7 +2,7 @@
 import { ask } from "../ui/dialog.js";
 import { byId, counted, download, onFiles } from "../ui/dom.js";
 import { hasCode, tell } from "../ui/notices.js";
-import { METHODS } from "./methods.js";
+import { choiceOf, METHODS } from "./methods.js";
 import * as roster from "./roster.js";
 
 const SHORTEST_PASSPHRASE = 8;
@@ -11,7 +11,7 @@ const passphrase = byId("passphrase", HTMLInputElement);
 const again = byId("passphrase-again", HTMLInputElement);
 
 async function exportPeople() {
-  const { method } = await roster.recognizer();
+  const method = choiceOf(await roster.recognizer());
   const text = `The file holds everyone enrolled under ${METHODS[method].label}. Without the passphrase, nobody can open it.`;
   Object.assign(passphrase, { autocomplete: "new-password", required: true, minLength: SHORTEST_PASSPHRASE });
   await ask({ title: "Export people", text, action: "Export", fields: [passphrase, again] }, async () => {
@@ -29,6 +29,10 @@ async function importPeople(file) {
       const { names, method } = await roster.importGallery(await file.arrayBuffer(), passphrase.value || undefined);
       tell(`Imported ${counted(names.length, "person", "people")} under ${METHODS[method].label}.`);
     } catch (error) {
+      if (hasCode(error, "clash")) {
+        const problem = "The file has someone under a name that is another person's here, or under another name.";
+        throw new Error(`${problem} Nothing was imported. Forget that person here first.`);
+      }
       throw hasCode(error, "wrong-key") ? new Error("That is not this file's passphrase.") : error;
     }
   });

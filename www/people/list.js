@@ -2,7 +2,7 @@
 import { ask } from "../ui/dialog.js";
 import { byId, counted, el, latestOnly } from "../ui/dom.js";
 import { tell } from "../ui/notices.js";
-import { METHODS } from "./methods.js";
+import { choiceOf, METHODS } from "./methods.js";
 import * as roster from "./roster.js";
 
 const nextRender = latestOnly();
@@ -23,7 +23,7 @@ function row({ name, samples }) {
   return el("li", {}, el("span", {}, el("bdi", {}, name), el("small", {}, detail)), button);
 }
 
-/** @param {import("ownface").Method} method */
+/** @param {import("./methods.js").Choice} method */
 function whatIsKept(method) {
   if (!roster.isStoring()) return "This page may not store data here, so people last only until you leave it.";
   return METHODS[method].keepsPictures
@@ -33,9 +33,9 @@ function whatIsKept(method) {
 
 async function render() {
   const signal = nextRender();
-  const [people, { method }] = await Promise.all([roster.people(), roster.recognizer()]);
+  const [people, faces] = await Promise.all([roster.people(), roster.recognizer()]);
   signal.throwIfAborted();
-  byId("keeping").textContent = whatIsKept(method);
+  byId("keeping").textContent = whatIsKept(choiceOf(faces));
   byId("no-people").textContent = people.length ? "" : "Nobody is enrolled yet.";
   byId("export", HTMLButtonElement).disabled = !people.some(({ samples }) => samples > 0);
   // Drawing the same list again would lose the keyboard's place in it.

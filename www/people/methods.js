@@ -1,12 +1,20 @@
 // The methods on offer, and where each keeps its people.
 
-/** @typedef {import("ownface").Method} Method */
+/** @typedef {import("ownface").Method | "compact"} Choice "neural" is SFace, and "compact" the package's own network. */
+
+/** @type {Choice} */
+export const USUAL = "compact";
 
 /**
  * Descriptors of two models are never compared, so each model has a store of its own.
- * @type {Record<Method, { label: string, store: string, keepsPictures?: boolean, note: string }>}
+ * @type {Record<Choice, { label: string, store: string, keepsPictures?: boolean, note: string }>}
  */
 export const METHODS = {
+  compact: {
+    label: "Neural",
+    store: "demo/compact",
+    note: "The package's own small network. It knows you on another day, in other light.",
+  },
   "fisher-lbp": {
     label: "Fisher-LBP",
     store: "demo/fisher-lbp",
@@ -26,17 +34,20 @@ export const METHODS = {
     label: "Eigenfaces",
     store: "demo/crops",
     keepsPictures: true,
-    note: "Eigenfaces of the enrolled people pick a name, and Fisher-LBP confirms it.",
+    note: "Eigenfaces of the enrolled people are trained on this device, and Fisher-LBP decides the name.",
   },
   fisherfaces: {
     label: "Fisherfaces",
     store: "demo/crops",
     keepsPictures: true,
-    note: "Fisherfaces of the enrolled people pick a name, and Fisher-LBP confirms it.",
+    note: "Fisherfaces of the enrolled people are trained on this device, and Fisher-LBP decides the name.",
   },
 };
 
-export const ALL_METHODS = /** @type {Method[]} */ (Object.keys(METHODS));
+export const ALL_METHODS = /** @type {Choice[]} */ (Object.keys(METHODS));
+
+/** @type {(faces: import("ownface").Recognizer) => Choice} */
+export const choiceOf = ({ method, modelId }) => (method === "neural" && modelId.startsWith(USUAL) ? USUAL : method);
 
 export const ALL_STORES = [...new Set(ALL_METHODS.map((method) => METHODS[method].store))];
 

@@ -1,7 +1,8 @@
-// The neural method's model file: the one that the local server offers, or one that the visitor picked.
+// SFace's model file: the one that the local server offers, or one that the visitor picked.
 import { createRecognizer } from "ownface";
 import { hasCode } from "../ui/notices.js";
 import { offers } from "../ui/offers.js";
+import { METHODS } from "./methods.js";
 
 const CACHE = "ownface-demo-model";
 const KEY = "picked.onnx";
@@ -20,13 +21,16 @@ export const hasModel = async () => Boolean((await offers).model ?? (await picke
 
 /**
  * The options that open a recognizer for this method.
- * @param {import("ownface").Method} method
+ * @param {import("./methods.js").Choice} method
  * @returns {Promise<import("ownface").RecognizerOptions>}
  */
 export async function optionsFor(method) {
+  if (method === "compact") return {};
+  // Their store was made with Fisher-LBP, and so were the files that visitors have exported.
+  if (METHODS[method].keepsPictures) return { method, model: { preset: "fisher-lbp" } };
   if (method !== "neural") return { method };
   const source = (await offers).model ?? (await (await pickedModel())?.arrayBuffer());
-  if (!source) throw new Error("The neural method needs its model. Choose Neural under Method to pick the file.");
+  if (!source) throw new Error("SFace needs its model. Choose Neural (SFace) under Method to pick the file.");
   return { model: { preset: "sface", source } };
 }
 

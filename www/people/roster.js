@@ -3,10 +3,11 @@
 // does, only if the visitor picks Eigenfaces or Fisherfaces before leaving.
 import { createRecognizer, eraseStore, forgetInStore } from "ownface";
 import { hasCode } from "../ui/notices.js";
-import { ALL_METHODS, ALL_STORES, METHODS } from "./methods.js";
+import { ALL_METHODS, ALL_STORES, choiceOf, METHODS, USUAL } from "./methods.js";
 import { dropPickedModel, hasModel, optionsFor } from "./neural-model.js";
 
-/** @import { ImageInput, Method, Recognizer, SubjectOptions } from "ownface" */
+/** @import { ImageInput, Recognizer, SubjectOptions } from "ownface" */
+/** @import { Choice } from "./methods.js" */
 /** @typedef {{ name: string, images: ImageInput[], options: SubjectOptions }} Enrolment */
 
 const REMEMBERED_METHOD = "ownface-demo-method";
@@ -39,7 +40,7 @@ function change(work) {
 }
 
 /**
- * @param {Method} method
+ * @param {Choice} method
  * @returns {Promise<Recognizer>}
  */
 async function open(method) {
@@ -58,13 +59,14 @@ async function open(method) {
  * @param {Recognizer} faces
  */
 async function catchUp(faces) {
-  const { store } = METHODS[faces.method];
+  const { store } = METHODS[choiceOf(faces)];
   // Someone who was forgotten in another tab must not come back.
   const names = new Set(await current?.names());
   recent = recent.filter(({ name }) => names.has(name));
   for (const { name, images, options, stores } of recent) {
     if (canStore && stores.has(store)) continue;
-    await faces.enroll(name, images, options);
+    // The method that the visitor enrolled under has judged that they show one person.
+    await faces.enroll(name, images, { ...options, force: true });
     stores.add(store);
   }
 }
@@ -81,9 +83,9 @@ async function catchUpOtherStores() {
   }
 }
 
-/** @param {Method} method */
+/** @param {Choice} method */
 async function switchTo(method) {
-  if (current?.method === method) return current;
+  if (current && choiceOf(current) === method) return current;
   const faces = await open(method);
   await catchUp(faces).catch((error) => faces.dispose().then(() => Promise.reject(error)));
   for (const name of (await current?.names()) ?? []) earlierNames.add(name);
@@ -102,8 +104,8 @@ async function openRemembered() {
   } catch {
     canStore = false;
   }
-  const method = ALL_METHODS.find((method) => method === remembered) ?? "fisher-lbp";
-  return switchTo(method).catch((error) => (method === "fisher-lbp" ? Promise.reject(error) : switchTo("fisher-lbp")));
+  const method = ALL_METHODS.find((method) => method === remembered) ?? USUAL;
+  return switchTo(method).catch((error) => (method === USUAL ? Promise.reject(error) : switchTo(USUAL)));
 }
 
 /**
@@ -115,7 +117,7 @@ const changeCurrent = (work) => change(async () => work(current ?? (await openRe
 /** The recognizer in use. Ask for it anew for each call, since the method may change. */
 export const recognizer = async () => current ?? changeCurrent(async (faces) => faces);
 
-/** @param {Method} method */
+/** @param {Choice} method */
 export const useMethod = (method) => change(() => switchTo(method));
 
 /** Everyone, with 0 samples for those who are enrolled only under another method. */
@@ -131,7 +133,7 @@ export const enrol = (...enrolments) =>
     const reports = [];
     for (const { name, images, options } of enrolments) {
       const report = await faces.enroll(name, images, options);
-      recent.push({ name: report.name, images, options, stores: new Set([METHODS[faces.method].store]) });
+      recent.push({ name: report.name, images, options, stores: new Set([METHODS[choiceOf(faces)].store]) });
       reports.push(report);
     }
     events.dispatchEvent(new Event("people"));
@@ -148,7 +150,7 @@ export const forget = (name) =>
     recent = recent.filter((enrolment) => enrolment.name !== name);
     earlierNames.delete(name);
     // The list loses the name last, so that it never hides someone who is still stored.
-    const others = canStore ? ALL_STORES.filter((store) => store !== METHODS[faces.method].store) : [];
+    const others = canStore ? ALL_STORES.filter((store) => store !== METHODS[choiceOf(faces)].store) : [];
     await Promise.all(others.map((store) => forgetInStore(store, name)));
     await faces.forget(name);
   });
@@ -160,7 +162,7 @@ export const eraseEverything = () =>
     if (canStore) await Promise.all([...ALL_STORES.map((store) => eraseStore(store)), dropPickedModel()]);
     await current?.erase();
     earlierNames.clear();
-    await switchTo("fisher-lbp");
+    await switchTo(USUAL);
     if (canStore) localStorage.removeItem(REMEMBERED_METHOD);
   });
 
@@ -177,6 +179,6 @@ export const importGallery = (gallery, passphrase) =>
       return createRecognizer({ gallery, passphrase, ...(await optionsFor("neural")) });
     });
     const [names, plain] = await Promise.all([file.names(), file.save({ plain: true }), file.dispose()]);
-    await (await switchTo(file.method)).import(plain);
-    return { names, method: file.method };
+    await (await switchTo(choiceOf(file))).import(plain);
+    return { names, method: choiceOf(file) };
   });

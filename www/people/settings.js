@@ -1,7 +1,7 @@
 // The choice of method and of false match rate.
 import { ask } from "../ui/dialog.js";
 import { byId, el } from "../ui/dom.js";
-import { ALL_METHODS, METHODS } from "./methods.js";
+import { ALL_METHODS, choiceOf, METHODS } from "./methods.js";
 import { hasModel, pickModel } from "./neural-model.js";
 import * as roster from "./roster.js";
 
@@ -18,19 +18,19 @@ function askForModel() {
   const input = byId("model-file", HTMLInputElement);
   const text =
     "The network is not part of ownface. Run “npx ownface model sface” to download it (11 MB), then pick the file. It stays in this browser.";
-  return ask({ title: "Neural needs a model", text, action: "Use this model", fields: [input] }, async () => {
+  return ask({ title: "SFace needs its model", text, action: "Use this model", fields: [input] }, async () => {
     for (const file of input.files ?? []) await pickModel(file);
   });
 }
 
 async function showMethod() {
   const faces = await roster.recognizer();
-  method.value = faces.method;
-  note.textContent = METHODS[faces.method].note;
+  method.value = choiceOf(faces);
+  note.textContent = METHODS[choiceOf(faces)].note;
 }
 
 async function changeMethod() {
-  const wanted = /** @type {import("ownface").Method} */ (method.value);
+  const wanted = /** @type {import("./methods.js").Choice} */ (method.value);
   try {
     if (wanted === "neural" && !(await hasModel()) && !(await askForModel())) return;
     note.textContent = "Loading…";

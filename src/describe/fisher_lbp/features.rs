@@ -1,7 +1,7 @@
 //! What is measured on a face before any weights apply: histograms block by block, and its shape.
 
 use super::gradients;
-use crate::describe::anchors::ANCHORS;
+use crate::describe::average_face::ANCHORS;
 use crate::describe::frontal::{Aligned, Frontal, halves, pool};
 use crate::describe::lbp::Lbp;
 use crate::image::{Plane, Point};

@@ -1,5 +1,5 @@
 use super::*;
-use crate::describe::made_up::{distance, face, mirrored};
+use crate::describe::tests::made_up::{distance, face, mirrored};
 use crate::{portable_test, quiet};
 
 const SHIPPED: &[u8] = include_bytes!("../../../weights/fisher-lbp.bin");

@@ -1,55 +1,57 @@
-//! Descriptors from a deep network that the user supplies as an ONNX file.
+//! Descriptors from a network in an ONNX file.
 
 mod options;
-mod presets;
+mod origin;
 mod probe;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Curve, Describer};
+use super::Describer;
 use crate::Image;
 use crate::error::{Result, ensure};
 use crate::locate::Face;
 use crate::math::vector;
 use crate::net::{Infer, Kernels, Network, Precision};
-use options::Preparation;
-pub use options::{ChannelOrder, NeuralOptions, PerChannel};
-pub use presets::NeuralPreset;
+pub(super) use options::Preparation;
+pub use options::{ChannelOrder, ModelOptions, PerChannel};
+pub(super) use origin::{Origin, PublishedFile};
 
 /// The lengths that an embedding may have. A longer output is a classifier's, not an embedder's.
 const LENGTHS: std::ops::RangeInclusive<usize> = 16..=4096;
 
+/// How a preset's network is fed, and how it is known.
+pub(crate) struct Definition {
+    pub preparation: Preparation,
+    pub origin: Origin,
+}
+
 /// An embedder together with the crop and the normalisation that it was trained on.
+#[derive(Clone)]
 pub struct Neural {
     network: Network,
     preparation: Preparation,
     id: String,
-    curve: Option<Curve>,
 }
 
 impl Neural {
     /// Loads an ONNX file. The precision of `kernels` is replaced by that of the options.
     ///
-    /// A preset's curve is used only with the network and the settings that it was measured on.
-    pub fn new(onnx: Vec<u8>, options: &NeuralOptions, kernels: Kernels) -> Result<Self> {
+    /// It gets a preset's id, and so its thresholds, only with the network and the settings that
+    /// those were measured on.
+    pub fn new(onnx: Vec<u8>, options: &ModelOptions, kernels: Kernels) -> Result<Self> {
         options.check()?;
-        let preset = options.preset.map(NeuralPreset::definition);
-        let hash = xxh3_128(&onnx);
-        let published =
-            preset.and_then(|preset| preset.file).filter(|file| file.length == onnx.len());
-        ensure!(
-            published.is_none_or(|file| file.hash == hash),
-            BadModel,
-            "The model is damaged: it has the length of the published file, but other content."
-        );
-
-        let precision =
-            options.precision.or(preset.map(|preset| preset.precision)).unwrap_or(Precision::Int16);
+        let (preset, hash) = (options.preset.map(|preset| preset.model()), xxh3_128(&onnx));
+        let is_known_file = match preset.zip(options.definition()) {
+            Some((preset, definition)) => definition.origin.knows(&onnx, hash, preset.id)?,
+            None => false,
+        };
+        let usual = if preset.is_some() { Precision::Int8 } else { Precision::Int16 };
+        let precision = options.precision.unwrap_or(usual);
         let network = Network::from_onnx(onnx, options.side(), kernels.with_precision(precision))?;
         let preparation = Preparation::new(options, &network)?;
-        let mut neural = Self { network, preparation, id: String::new(), curve: None };
+        let mut neural = Self { network, preparation, id: String::new() };
         ensure!(
             LENGTHS.contains(&neural.length()),
             BadModel,
@@ -59,15 +61,14 @@ impl Neural {
             LENGTHS.end()
         );
 
-        let answer = if published.is_some() { None } else { Some(neural.probe()?) };
-        let known = preset.filter(|preset| {
-            preset.preparation == neural.preparation
-                && answer.as_ref().is_none_or(|answer| probe::agrees(answer, &preset.answer))
+        let answer = if is_known_file { None } else { Some(neural.probe()?) };
+        let is_preset = options.definition().is_some_and(|Definition { preparation, origin }| {
+            *preparation == neural.preparation && answer.is_none_or(|answer| origin.gives(&answer))
         });
-        let weights =
-            known.map_or_else(|| format!("onnx-{hash:032x}"), |preset| preset.name.into());
-        neural.id = format!("{weights}-{:08x}", neural.preparation.hash());
-        neural.curve = known.and_then(|preset| Curve::from_table(&preset.thresholds).ok());
+        neural.id = match preset {
+            Some(preset) if is_preset => preset.id.into(),
+            _ => format!("onnx-{hash:032x}-{:08x}", neural.preparation.hash()),
+        };
         Ok(neural)
     }
 
@@ -104,10 +105,6 @@ impl Describer for Neural {
 
     fn length(&self) -> usize {
         self.network.output_lengths()[0]
-    }
-
-    fn curve(&self) -> Option<&Curve> {
-        self.curve.as_ref()
     }
 
     fn describe(&mut self, image: &Image, face: &Face) -> Vec<f32> {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::NeuralPreset;
+use super::Definition;
+use crate::describe::ModelPreset;
 use crate::error::{Result, ensure};
 use crate::image::Point;
 use crate::locate::Template;
@@ -11,13 +12,16 @@ use crate::net::{Network, Precision, Shape};
 
 const SIDES: std::ops::RangeInclusive<usize> = 16..=512;
 
-/// What an ONNX file does not say about itself. Anything given here replaces the preset's value.
+/// Which model describes faces, and what an ONNX file does not say about itself. Anything given here
+/// replaces the preset's value.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", default)]
-pub struct NeuralOptions {
+pub struct ModelOptions {
     /// The settings and thresholds of a known model.
-    pub preset: Option<NeuralPreset>,
+    pub preset: Option<ModelPreset>,
+    /// The model's file, if it is not one of the package's.
+    pub source: Option<String>,
     /// The side of the input in pixels, for a file that leaves it open. Default 112.
     pub size: Option<usize>,
     /// Where the eyes, the nose and the mouth corners go in the input, as `[x, y]`, the left of the
@@ -66,11 +70,17 @@ impl PerChannel {
     }
 }
 
-impl NeuralOptions {
+impl ModelOptions {
     /// Refuses what is wrong whatever the file.
     pub fn check(&self) -> Result<()> {
         let side = self.side();
         ensure!(SIDES.contains(&side), BadOption, "`model.size` is {side}. Give 16 to 512 pixels.");
+        let plain = Self { preset: self.preset, source: self.source.clone(), ..Self::default() };
+        ensure!(
+            self.preset.is_none() || self.definition().is_some() || *self == plain,
+            BadOption,
+            "This `model.preset` is no network, and has no settings but `source`. Leave the others out."
+        );
         let within = |values: Option<PerChannel>, low: f32| {
             values
                 .iter()
@@ -90,15 +100,19 @@ impl NeuralOptions {
         Ok(())
     }
 
+    pub(super) fn definition(&self) -> Option<&'static Definition> {
+        self.preset?.model().network.as_ref()
+    }
+
     pub(super) fn side(&self) -> usize {
-        let preset = self.preset.map(|preset| preset.definition().preparation.template);
+        let preset = self.definition().map(|preset| preset.preparation.template);
         self.size.unwrap_or(preset.unwrap_or(Template::ARCFACE).width)
     }
 }
 
 /// Options with every gap filled.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Preparation {
+pub(crate) struct Preparation {
     pub template: Template,
     /// Each channel's mean and standard deviation, or `None` for those of the crop.
     pub levels: Option<([f32; 3], [f32; 3])>,
@@ -112,7 +126,7 @@ impl Preparation {
         channels: ChannelOrder::Rgb,
     };
 
-    pub fn new(options: &NeuralOptions, network: &Network) -> Result<Self> {
+    pub fn new(options: &ModelOptions, network: &Network) -> Result<Self> {
         let Shape { width, height, .. } = network.input_shape();
         ensure!(
             SIDES.contains(&width) && SIDES.contains(&height),
@@ -127,8 +141,7 @@ impl Preparation {
             options.side()
         );
 
-        let base =
-            options.preset.map_or(Self::ARCFACE_RAW, |preset| preset.definition().preparation);
+        let base = options.definition().map_or(Self::ARCFACE_RAW, |preset| preset.preparation);
         let template = match options.template {
             Some(points) => checked_template(points, width, height)?,
             None => {

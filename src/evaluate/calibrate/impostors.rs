@@ -1,7 +1,7 @@
 //! The distances between different people in one labelled set.
 
 use super::tail::{GROUPS, Tail};
-use super::{LookAlike, RATES, SAMPLES};
+use super::{Clusters, LookAlike, SAMPLES};
 use crate::error::{Result, ensure};
 use crate::math::{Matrix, vector};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus as Random, seq::SliceRandom};
@@ -22,8 +22,12 @@ const LOOK_ALIKES: usize = 3;
 pub struct Impostors {
     /// One for each entry of `SAMPLES`, as far as enough people have that many photos.
     pub(super) tails: Vec<Tail>,
-    /// The mean cosine between two photos of one person.
-    likeness: f64,
+    /// Whether it is a part of the people or pictures, within which a somewhat higher rate is allowed.
+    pub(super) is_group: bool,
+    /// The mean cosine between two photos of one person, if anybody has two.
+    pub(super) likeness: Option<f64>,
+    /// For each pair of one person's photos, the distance and what crowding takes off the threshold.
+    pub(super) true_pairs: Vec<(f32, f32)>,
     pub(super) people: usize,
     pub(super) photos: usize,
     pub(super) duplicates: usize,
@@ -31,8 +35,22 @@ pub struct Impostors {
 }
 
 impl Impostors {
-    /// Compares every person with every photo of the others. `labels` has one entry a row.
-    pub fn measure(descriptors: &Matrix, labels: &[u32]) -> Result<Self> {
+    /// Measures a group of people or a kind of picture, unless it is too small to say anything.
+    pub fn measure_group(
+        descriptors: &Matrix,
+        labels: &[u32],
+        clusters: Option<&Clusters>,
+    ) -> Option<Self> {
+        Some(Self { is_group: true, ..Self::measure(descriptors, labels, clusters).ok()? })
+    }
+
+    /// Compares every person with every photo of the others. `labels` has one entry a row, and numbers
+    /// people as they were for `clusters`.
+    pub fn measure(
+        descriptors: &Matrix,
+        labels: &[u32],
+        clusters: Option<&Clusters>,
+    ) -> Result<Self> {
         let is_unit = |row| (vector::dot(row, row) - 1.0).abs() < 1e-2;
         ensure!(
             labels.len() == descriptors.rows() && descriptors.iter().all(is_unit),
@@ -43,9 +61,9 @@ impl Impostors {
         let (mut people, duplicates) = choose_people(descriptors, labels, &mut random);
         let photos: usize = people.iter().map(Vec::len).sum();
         ensure!(
-            people.len() >= MIN_PEOPLE && can_measure(&people, 2),
+            can_measure(&people, 1),
             BadSamples,
-            "{photos} different faces of {} people are too few to calibrate on. Each set needs {MIN_PEOPLE} people with ten photos each, or 25 with two; hundreds do much better.",
+            "{photos} different faces of {} people are too few to calibrate on. Each set needs {MIN_PEOPLE} people with ten photos each, 25 with two, or 50 with one; hundreds do much better.",
             people.len()
         );
 
@@ -54,7 +72,14 @@ impl Impostors {
             own.iter().for_each(|&photo| probes.push(descriptors.row(photo)));
             owners.extend(own.iter().map(|&photo| (person, photo)));
         }
-        let (mut tails, mut look_alikes) = (Vec::new(), Vec::new());
+        let cautions = |rows: &Matrix, sources: &[(usize, usize)]| -> Vec<f32> {
+            let caution = |(row, &(_, photo)): (_, &(_, usize))| {
+                clusters.map_or(0.0, |clusters| clusters.caution(row, labels[photo]))
+            };
+            rows.iter().zip(sources).map(caution).collect()
+        };
+        let of_probes = cautions(&probes, &owners);
+        let (mut tails, mut look_alikes, mut true_pairs) = (Vec::new(), Vec::new(), Vec::new());
         for samples in SAMPLES {
             if !can_measure(&people, samples) {
                 break;
@@ -64,12 +89,19 @@ impl Impostors {
             let mut tail = Tail::new(pairs(&people, samples), people.len().min(GROUPS));
             let batch = 256 * templates.columns();
             for (batch, sources) in templates.values().chunks(batch).zip(sources.chunks(256)) {
-                let cosines =
-                    Matrix::new(templates.columns(), batch.into()).times_transposed(&probes);
-                for (cosines, &(person, first)) in cosines.iter().zip(sources) {
-                    for (cosine, &(other, photo)) in cosines.iter().zip(&owners) {
+                let batch = Matrix::new(templates.columns(), batch.into());
+                let (cosines, of_batch) =
+                    (batch.times_transposed(&probes), cautions(&batch, sources));
+                for ((cosines, &(person, first)), own) in cosines.iter().zip(sources).zip(of_batch)
+                {
+                    for ((cosine, &(other, photo)), theirs) in
+                        cosines.iter().zip(&owners).zip(&of_probes)
+                    {
                         if other != person {
-                            tail.add(1.0 - cosine, [person, other]);
+                            tail.add(1.0 - cosine + own + theirs, [person, other]);
+                        }
+                        if samples == 1 && other == person && photo > first {
+                            true_pairs.push((1.0 - cosine, own + theirs));
                         }
                         if samples == 1 && other > person {
                             let pair = LookAlike { photos: [first, photo], distance: 1.0 - cosine };
@@ -81,21 +113,16 @@ impl Impostors {
             tails.push(tail);
         }
         let likeness = likeness(descriptors, &people);
-        Ok(Self { tails, likeness, people: people.len(), photos, duplicates, look_alikes })
-    }
-
-    /// The thresholds that this set asks for, for each entry of `SAMPLES`.
-    pub(super) fn thresholds(&self) -> [[f64; RATES.len()]; SAMPLES.len()] {
-        // A mean of more photos is shorter, and scaling it to unit length raises every cosine.
-        let length =
-            |row: usize| (self.likeness + (1.0 - self.likeness) / SAMPLES[row] as f64).sqrt();
-        std::array::from_fn(|row| {
-            let measured = row.min(self.tails.len() - 1);
-            let gain = length(measured) / length(row) - 1.0;
-            let tightened = |distance: f64| distance - gain * (1.0 - distance).abs();
-            self.tails[measured]
-                .thresholds()
-                .map(|distance| tightened(distance).max(distance / 2.0))
+        let people = people.len();
+        Ok(Self {
+            tails,
+            is_group: false,
+            likeness,
+            true_pairs,
+            people,
+            photos,
+            duplicates,
+            look_alikes,
         })
     }
 }
@@ -165,13 +192,13 @@ fn sum<'a>(descriptors: &Matrix, photos: impl IntoIterator<Item = &'a usize>) ->
     sum
 }
 
-fn likeness(descriptors: &Matrix, people: &[Vec<usize>]) -> f64 {
+fn likeness(descriptors: &Matrix, people: &[Vec<usize>]) -> Option<f64> {
     let of_one = |own: &Vec<usize>| {
         let (sum, count) = (sum(descriptors, own), own.len() as f64);
         (f64::from(vector::dot(&sum, &sum)) - count) / (count * (count - 1.0))
     };
     let each: Vec<f64> = people.iter().filter(|own| own.len() > 1).map(of_one).collect();
-    (each.iter().sum::<f64>() / each.len() as f64).clamp(0.05, 1.0)
+    (!each.is_empty()).then(|| (each.iter().sum::<f64>() / each.len() as f64).clamp(0.05, 1.0))
 }
 
 /// Keeps the nearest few pairs, nearest first, and only one for any two people.

@@ -1,23 +1,30 @@
 //! Turns the distances between strangers into a [`Curve`].
 
+mod axes;
+mod clusters;
 mod impostors;
+mod spoil;
+mod table;
 mod tail;
 #[cfg(test)]
 mod tests;
 
+pub use clusters::Clusters;
 pub use impostors::Impostors;
+pub use spoil::Spoil;
 
 use crate::describe::Curve;
 use crate::describe::curve::{RATES, SAMPLES};
 use crate::error::{Result, ensure};
+use crate::math::vector;
 use serde::Serialize;
 
 /// Fewer people seldom include two who look alike.
 const MIN_PEOPLE: usize = 30;
 /// The rate at which each set is checked.
 const CHECKED_RATE: f64 = 1e-4;
-/// Each rate's threshold is at most this share of the one before.
-const LEAST_FALL: f64 = 0.95;
+/// The share of true pairs that may be taken for two people's.
+const PLAINLY_APART: f64 = 0.005;
 
 /// A curve, and the evidence for it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -48,6 +55,8 @@ pub struct SetReport {
     pub false_match_rate: f64,
     /// The same under a curve made without this set, if there is another.
     pub unseen_rate: Option<f64>,
+    /// The share of the pairs of one person's photos that match there, if anybody has two.
+    pub accepted: Option<f64>,
     /// The nearest photos of different people: where to look for a wrong label.
     pub look_alikes: Vec<LookAlike>,
 }
@@ -73,14 +82,20 @@ pub fn check_people(people: usize) -> Result<()> {
 }
 
 /// Makes a curve that holds on the worst of `sets`, and also tries it on `checks`.
-pub fn calibrate(sets: &[Impostors], checks: &[Impostors]) -> Result<Calibration> {
-    check_people(sets.iter().map(|set| set.people).sum())?;
-    let tables: Vec<_> = sets.iter().map(Impostors::thresholds).collect();
-    let curve = tightest(&tables)?;
+/// They were all measured among `clusters`, with descriptors of the model with this id.
+pub fn calibrate(
+    model: &str,
+    clusters: Option<&Clusters>,
+    sets: &[Impostors],
+    checks: &[Impostors],
+) -> Result<Calibration> {
+    check_people(sets.iter().filter(|set| !set.is_group).map(|set| set.people).sum())?;
+    let all: Vec<_> = sets.iter().collect();
+    let curve = table::tightest(&all)?;
     let report = |(index, set): (usize, &Impostors)| {
-        let others =
-            [&tables[..index.min(tables.len())], tables.get(index + 1..).unwrap_or(&[])].concat();
-        let unseen = (!others.is_empty()).then(|| tightest(&others)).transpose()?;
+        let others = [&all[..index.min(all.len())], all.get(index + 1..).unwrap_or(&[])].concat();
+        let can_do_without = others.iter().any(|other| !other.is_group);
+        let unseen = can_do_without.then(|| table::tightest(&others)).transpose()?;
         Ok(SetReport {
             people: set.people,
             photos: set.photos,
@@ -89,31 +104,33 @@ pub fn calibrate(sets: &[Impostors], checks: &[Impostors]) -> Result<Calibration
             measured_samples: SAMPLES[set.tails.len() - 1],
             false_match_rate: worst_rate(set, &curve),
             unseen_rate: unseen.map(|curve| worst_rate(set, &curve)),
+            accepted: accepted(set, &curve),
             look_alikes: set.look_alikes.clone(),
         })
     };
     let sets = sets.iter().chain(checks).enumerate().map(report).collect::<Result<_>>()?;
-    Ok(Calibration { curve, sets })
+    let apart = apart(&all, &curve);
+    let crowd = clusters.map(|clusters| clusters.crowd.clone());
+    Ok(Calibration { curve: curve.of(model, crowd, apart), sets })
 }
 
-/// Thresholds fall with the rate, and never rise with the number of samples.
-fn tightest(tables: &[[[f64; RATES.len()]; SAMPLES.len()]]) -> Result<Curve> {
-    let mut least = [1.0f64; RATES.len()];
-    let row = |row: usize| {
-        for rate in 0..RATES.len() {
-            let before = rate.checked_sub(1).map_or(1.0, |before| least[before] * LEAST_FALL);
-            let asked = tables.iter().map(|table| table[row][rate]);
-            least[rate] = asked.fold(least[rate].min(before), f64::min);
-        }
-        least.map(three_digits)
+/// The distance past which two faces are plainly two people's: hardly any true pairs lie there. It is
+/// never within the threshold for 1e-3, since easy sets understate how far one person's photos can be.
+fn apart(sets: &[&Impostors], curve: &Curve) -> Option<f32> {
+    let lowest_cosine = |set: &Impostors| {
+        let farthest_first = vector::order(set.true_pairs.iter().map(|(distance, _)| -distance));
+        let place = *farthest_first.get((PLAINLY_APART * farthest_first.len() as f64) as usize)?;
+        Some(1.0 - f64::from(set.true_pairs[place].0))
     };
-    Curve::from_table(&std::array::from_fn(row))
+    table::least_of(sets, lowest_cosine)
+        .map(|cosine| (1.0 - cosine as f32).max(curve.threshold(1e-3, 1)))
 }
 
-/// Rounds down, which is the safe way.
-fn three_digits(value: f64) -> f32 {
-    let scale = 10f64.powf(2.0 - value.log10().floor());
-    ((value * scale).floor() / scale) as f32
+fn accepted(set: &Impostors, curve: &Curve) -> Option<f64> {
+    let threshold = curve.threshold(CHECKED_RATE, 1);
+    let matching =
+        set.true_pairs.iter().filter(|(distance, caution)| distance + caution <= threshold);
+    (!set.true_pairs.is_empty()).then(|| matching.count() as f64 / set.true_pairs.len() as f64)
 }
 
 fn worst_rate(set: &Impostors, curve: &Curve) -> f64 {

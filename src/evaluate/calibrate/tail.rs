@@ -8,6 +8,11 @@ pub const GROUPS: usize = 20;
 const STEPS: usize = 8192;
 /// A rate is measured when at least this many pairs of photos fall under its threshold.
 const MIN_FALSE_MATCHES: f64 = 10.0;
+/// With this many, a few lookalikes or wrong labels hardly move a threshold.
+const STEADY_FALSE_MATCHES: f64 = 30.0;
+/// Within a group the rate may be this many times that over all. The promise is three times, and the
+/// rest is a margin for other people of the group.
+const GROUP_ALLOWANCE: f64 = 2.0;
 
 /// Distances between different people, for one number of enrolled samples.
 pub struct Tail {
@@ -44,7 +49,7 @@ impl Tail {
     /// One for each of `RATES`. A measured one is lowered by its standard error. Past those, each
     /// power of ten takes off the same share as the last two did, although tails tend to flatten.
     pub fn thresholds(&self) -> [f64; RATES.len()] {
-        let found = |index: usize| quantile(&self.all, RATES[index]);
+        let found = |index: usize| self.at(RATES[index]);
         let last = self.measured() - 1;
         let span = last.min(2);
         let fall = (found(last) / found(last - span)).powf(1.0 / span as f64);
@@ -58,6 +63,29 @@ impl Tail {
             };
         }
         thresholds
+    }
+
+    /// What a group asks for. It is too small to extrapolate from, so past the rates that it measures
+    /// it keeps its proportion to the thresholds of the whole sets.
+    pub fn group_thresholds(&self, overall: &[f64; RATES.len()]) -> [f64; RATES.len()] {
+        let allowed = RATES.map(|rate| rate * GROUP_ALLOWANCE);
+        let last =
+            allowed.partition_point(|rate| rate * self.pairs >= STEADY_FALSE_MATCHES).max(1) - 1;
+        let asked = |index: usize| self.at(allowed[index]);
+        let proportion = asked(last) / overall[last];
+        std::array::from_fn(
+            |index| if index <= last { asked(index) } else { overall[index] * proportion },
+        )
+    }
+
+    /// The lowest rate whose threshold is steady.
+    pub fn steady_rate(&self) -> f64 {
+        (3.0 * STEADY_FALSE_MATCHES / self.pairs).clamp(1e-4, 1e-1)
+    }
+
+    /// The distance under which this share of the comparisons lies.
+    pub fn at(&self, rate: f64) -> f64 {
+        quantile(&self.all, rate)
     }
 
     /// The standard error of a threshold, as a factor. Comparisons that share a person are far from

@@ -1,5 +1,5 @@
 use super::*;
-use crate::math::{Matrix, vector};
+use crate::math::Matrix;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus as Random};
 
 const LENGTH: usize = 48;
@@ -24,9 +24,13 @@ fn crowd(people: usize, photos: usize, room: f32, seed: u64) -> (Matrix, Vec<u32
     (rows, (0..people * photos).map(|photo| (photo / photos) as u32).collect())
 }
 
+fn plainly(sets: &[Impostors], checks: &[Impostors]) -> Result<Calibration> {
+    calibrate("test", None, sets, checks)
+}
+
 fn measured(people: usize, photos: usize, room: f32, seed: u64) -> Impostors {
     let (rows, labels) = crowd(people, photos, room, seed);
-    Impostors::measure(&rows, &labels).unwrap()
+    Impostors::measure(&rows, &labels, None).unwrap()
 }
 
 #[test]
@@ -35,7 +39,7 @@ fn curves_from_few_people_hold_on_many_others_and_are_not_far_too_tight() {
     let mut mean_rate = 0.0;
     for seed in 0..10 {
         let Calibration { curve, sets } =
-            calibrate(&[measured(30, 8, 0.5, seed)], &strangers).unwrap();
+            plainly(&[measured(30, 8, 0.5, seed)], &strangers).unwrap();
         assert_eq!((sets[0].measured_rate, sets[0].measured_samples), (1e-3, 5));
         assert_eq!(sets[1].unseen_rate, Some(sets[1].false_match_rate));
         mean_rate += sets[1].false_match_rate / 10.0;
@@ -47,7 +51,7 @@ fn curves_from_few_people_hold_on_many_others_and_are_not_far_too_tight() {
 #[test]
 fn the_worst_set_decides_and_leaving_it_out_shows() {
     let [apart, alike] = [0.0, 1.2].map(|room| measured(60, 6, room, 1));
-    let Calibration { sets, .. } = calibrate(&[apart, alike], &[]).unwrap();
+    let Calibration { sets, .. } = plainly(&[apart, alike], &[]).unwrap();
     assert!(sets.iter().all(|set| set.false_match_rate <= 1e-4));
     assert!(sets[1].unseen_rate.unwrap() > 1e-2);
 }
@@ -55,7 +59,7 @@ fn the_worst_set_decides_and_leaving_it_out_shows() {
 #[test]
 fn more_samples_than_were_measured_are_allowed_for() {
     let Calibration { curve, sets } =
-        calibrate(&[measured(200, 2, 1.0, 1)], &[measured(100, 8, 1.0, 2)]).unwrap();
+        plainly(&[measured(200, 2, 1.0, 1)], &[measured(100, 8, 1.0, 2)]).unwrap();
     assert_eq!(sets[0].measured_samples, 2);
     assert!(sets[1].false_match_rate <= 1e-4);
     let thresholds = [1, 2, 5, 50].map(|samples| curve.threshold(1e-4, samples));
@@ -65,15 +69,15 @@ fn more_samples_than_were_measured_are_allowed_for() {
 #[test]
 fn copies_are_left_out_and_a_wrong_label_is_pointed_at() {
     let (mut rows, mut labels) = crowd(30, 5, 0.0, 3);
-    let clean = calibrate(&[Impostors::measure(&rows, &labels).unwrap()], &[]).unwrap();
+    let clean = plainly(&[Impostors::measure(&rows, &labels, None).unwrap()], &[]).unwrap();
     let copy = rows.row(7).to_vec();
     rows.push(&copy);
     labels.push(20);
-    let copied = calibrate(&[Impostors::measure(&rows, &labels).unwrap()], &[]).unwrap();
+    let copied = plainly(&[Impostors::measure(&rows, &labels, None).unwrap()], &[]).unwrap();
     assert_eq!((&copied.curve, copied.sets[0].duplicates), (&clean.curve, 1));
 
     labels[52] = 3;
-    let wrong = calibrate(&[Impostors::measure(&rows, &labels).unwrap()], &[]).unwrap();
+    let wrong = plainly(&[Impostors::measure(&rows, &labels, None).unwrap()], &[]).unwrap();
     assert!(wrong.sets[0].look_alikes[0].photos.contains(&52));
     assert!(wrong.curve.threshold(1e-4, 1) < clean.curve.threshold(1e-4, 1));
 }
@@ -81,7 +85,7 @@ fn copies_are_left_out_and_a_wrong_label_is_pointed_at() {
 #[test]
 fn sets_that_can_say_nothing_are_refused() {
     let refusal = |(rows, labels): (Matrix, Vec<u32>)| {
-        Impostors::measure(&rows, &labels).err().map(|error| error.code())
+        Impostors::measure(&rows, &labels, None).err().map(|error| error.code())
     };
     let mut damaged = crowd(30, 5, 0.0, 0);
     damaged.0.row_mut(4)[0] = f32::NAN;
@@ -89,19 +93,80 @@ fn sets_that_can_say_nothing_are_refused() {
         crowd(0, 1, 0.0, 0),
         crowd(4, 50, 0.0, 0),
         crowd(6, 3, 0.0, 0),
-        crowd(99, 1, 0.0, 0),
+        crowd(40, 1, 0.0, 0),
         damaged,
     ] {
         assert_eq!(refusal(set), Some("bad-samples"));
     }
     assert_eq!(refusal(crowd(5, 10, 0.0, 0)), None);
     assert_eq!(refusal(crowd(25, 2, 0.0, 0)), None);
-    assert!(calibrate(&[], &[]).is_err());
-    assert!(calibrate(&[measured(29, 5, 0.0, 0)], &[measured(99, 5, 0.0, 1)]).is_err());
+    assert!(plainly(&[], &[]).is_err());
+    assert!(plainly(&[measured(29, 5, 0.0, 0)], &[measured(99, 5, 0.0, 1)]).is_err());
 }
 
 #[test]
 fn a_model_that_tells_nobody_apart_gets_thresholds_of_about_zero() {
-    let curve = calibrate(&[measured(30, 5, 1000.0, 0)], &[]).unwrap().curve;
+    let curve = plainly(&[measured(30, 5, 1000.0, 0)], &[]).unwrap().curve;
     assert!(curve.threshold(1e-4, 1) < 1e-4);
+}
+
+#[test]
+fn a_crowd_keeps_a_group_of_lookalikes_to_the_rate_at_little_cost_to_the_rest() {
+    let everyone = |photos, seed| {
+        let ((mut rows, mut labels), (alike, theirs)) =
+            (crowd(600, photos, 0.0, seed), crowd(300, photos, 1.5, seed + 1));
+        rows.append(&alike);
+        labels.extend(theirs.iter().map(|label| label + 600));
+        (rows, labels)
+    };
+    let (rows, labels) = everyone(1, 10);
+    let found = Clusters::find(&rows, &labels, &[]).unwrap().unwrap();
+    let tried = |clusters: Option<&Clusters>| {
+        let measure = |room, seed| {
+            let (rows, labels) = crowd(300, 3, room, seed);
+            let new_people: Vec<u32> = labels.iter().map(|label| label + 1000).collect();
+            Impostors::measure(&rows, &new_people, clusters).unwrap()
+        };
+        let sets = [measure(0.0, 1), Impostors { is_group: true, ..measure(1.5, 2) }];
+        calibrate("test", clusters, &sets, &[measure(0.0, 3), measure(1.5, 4)]).unwrap()
+    };
+    let (plain, crowded) = (tried(None), tried(Some(&found)));
+    assert!(crowded.sets[2].false_match_rate <= 1e-4 && crowded.sets[3].false_match_rate <= 3e-4);
+    assert!(crowded.sets[2].accepted.unwrap() > plain.sets[2].accepted.unwrap() + 0.3);
+    assert_eq!((crowded.curve.model(), crowded.curve.crowd()), (Some("test"), Some(&found.crowd)));
+}
+
+#[test]
+fn no_centre_is_one_persons() {
+    let (few, labels) = crowd(4, 100, 0.0, 0);
+    assert!(Clusters::find(&few, &labels, &[]).unwrap().is_none());
+    let (rows, labels) = crowd(500, 2, 0.0, 0);
+    let found = Clusters::find(&rows, &labels, &[]).unwrap().unwrap();
+    let centres = &found.crowd.rows;
+    let nearest = |face| {
+        vector::highest(&crate::describe::Descriptor::new(face).unwrap().cosines(centres), 1)[0]
+    };
+    assert!(rows.iter().all(|face| nearest(face) < 0.8));
+}
+
+#[test]
+fn faces_are_plainly_apart_only_where_true_pairs_are_rare() {
+    let set = measured(200, 4, 0.0, 1);
+    let farthest = set.true_pairs.iter().map(|(distance, _)| *distance).fold(0.0, f32::max);
+    let curve = plainly(&[set], &[]).unwrap().curve;
+    assert!((curve.threshold(1e-3, 1)..=farthest.max(0.8)).contains(&curve.apart().unwrap()));
+    assert_eq!(plainly(&[measured(200, 1, 0.0, 1)], &[]).unwrap().curve.apart(), None);
+}
+
+#[test]
+fn a_way_of_spoiling_is_known_by_its_direction() {
+    let [plain, spoilt, others] =
+        [(0.0, 1), (1.5, 2), (0.0, 3)].map(|(room, seed)| crowd(400, 1, room, seed).0);
+    let rows = |faces| Matrix::iter(faces).collect::<Vec<_>>();
+    let (direction, ramp) = axes::axis(&rows(&plain), &rows(&spoilt)[..100]).unwrap();
+    let past_start = |faces: &[&[f32]]| {
+        faces.iter().filter(|face| vector::dot(face, &direction) > ramp.start).count()
+    };
+    assert!(past_start(&rows(&spoilt)[100..]) > 290 && past_start(&rows(&others)) < 50);
+    assert!(axes::axis(&rows(&plain), &rows(&spoilt)[..10]).is_none());
 }

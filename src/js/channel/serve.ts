@@ -41,8 +41,8 @@ export function serve(Engine: EngineClass<object>): void {
     try {
       reply({ result: await dispatch(engine, data) });
     } catch (error) {
-      const { name, code, message } = toOwnfaceError(error);
-      reply({ error: { name, code, message } });
+      const { name, code, message, images, clashes } = toOwnfaceError(error);
+      reply({ error: { name, code, message, images, clashes } });
     }
   });
   addEventListener("messageerror", () => reply({ error: "a call could not be read by the worker" }));

@@ -1,42 +1,53 @@
-import { type Command, Option } from "commander";
+import { resolve } from "node:path";
+import type { Command } from "commander";
 import { describeError, OwnfaceError } from "../error.js";
-import type { RecognizerOptions } from "../index.js";
+import type { Method, ModelOptions, RecognizerOptions } from "../index.js";
+import { printCalibration } from "./calibration-report.js";
+import { addDataFlags, type DataFlags } from "./data-flags.js";
 import { readBytes, writeAtomically } from "./files.js";
+import { openRecognizer } from "./recognizer.js";
 import { print, printJson } from "./terminal.js";
 
-interface Flags {
-  method?: "fisher-lbp" | "lbph" | "neural";
+interface Flags extends DataFlags {
+  method?: Method;
   model?: string;
-  preset?: string;
+  preset?: ModelOptions["preset"];
   modelOptions?: string;
+  crowd?: string[];
+  groups?: string[];
+  labels?: string;
+  groupColumn?: string[];
   check?: string[];
   output?: string;
   json?: boolean;
 }
 
 export function addCalibrate(program: Command): void {
-  program
-    .command("calibrate")
+  addDataFlags(program.command("calibrate"))
     .description("measure the thresholds that keep to each false match rate")
     .argument("<sets...>", "folders with a subfolder for each person, or lists of path;label; the worst decides")
-    .addOption(
-      new Option("--method <name>", "default: fisher-lbp, or neural with --model").choices([
-        "fisher-lbp",
-        "lbph",
-        "neural",
-      ]),
-    )
+    .option("--method <name>", "neural (default), fisher-lbp or lbph")
     .option("--model <file>", "an ONNX model, or with --method fisher-lbp, weights from `ownface fit`")
     .option("--preset <name>", "the settings of a known ONNX model, such as sface")
     .option("--model-options <file>", 'the rest of `model` as JSON, such as { "mean": 127.5, "std": 128 }')
+    .option("--crowd <sets...>", "thousands of other people, to find where strangers look alike (default: the sets')")
+    .option("--groups <sets...>", "sets of one group or camera each, within which twice the rate is allowed")
+    .option("--labels <list>", "path;group for the sets' photos, to keep and report the rate within those groups too")
+    .option("--group-column <columns...>", "the headings or numbers of that list's columns of groups")
     .option("--check <sets...>", "other people, on whom the curve is only tried")
     .option("-o, --output <file>", "write the curve as JSON, to pass as `curve`")
     .option("--json", "print the curve and the evidence as JSON")
     .action(async (sources: string[], flags: Flags) => {
-      const { calibrate, loadTuning, printCalibration, readSets } = await import("./tuning.js");
+      const { loadTuning, readSets } = await import("./tuning.js");
+      const { calibrate } = await import("./calibration.js");
       const options = await recognizerOptions(flags);
-      const [sets, checks] = [await readSets(sources), await readSets(flags.check ?? [])];
-      const calibration = await calibrate(await loadTuning(), options, sets, checks);
+      const calibration = await calibrate(await loadTuning(), options, {
+        sets: await readSets(sources, flags),
+        checks: await readSets(flags.check, flags),
+        crowd: await readSets(flags.crowd, flags),
+        groups: await readSets(flags.groups, flags),
+        labels: await readLabels(flags),
+      });
       if (flags.json) printJson(calibration);
       else printCalibration(calibration);
       if (!flags.output) return;
@@ -47,12 +58,29 @@ export function addCalibrate(program: Command): void {
 
 async function recognizerOptions({ method, model, preset, modelOptions }: Flags): Promise<RecognizerOptions> {
   if (!model) {
-    if (!preset && !modelOptions && method !== "neural") return method ? { method } : {};
-    throw new OwnfaceError("bad-option", "A neural model needs its file. Add --model <file>.");
+    if (!preset && !modelOptions) return { method };
+    const lacking = new OwnfaceError("bad-option", "That model is not in the package. Add --model <file>.");
+    if (modelOptions) throw lacking;
+    const options = { method, model: { preset } };
+    const refuse = (error: OwnfaceError) => Promise.reject(error.code === "bad-model" ? lacking : error);
+    await (await openRecognizer(options).catch(refuse)).dispose();
+    return options;
   }
   const named = preset ?? (method === "fisher-lbp" ? method : undefined);
   const given = modelOptions ? await readJson(modelOptions) : {};
-  return { ...(method && { method }), model: { ...given, ...(named && { preset: named }), source: model } };
+  return { method, model: { ...given, ...(named && { preset: named }), source: model } };
+}
+
+async function readLabels({ labels: list, groupColumn }: Flags): Promise<Map<string, Set<string>>> {
+  const groups = new Map<string, Set<string>>();
+  if (!list) return groups;
+  const { readSampleList } = await import("./lists.js");
+  for (const column of groupColumn?.map((one) => [one]) ?? [undefined]) {
+    for (const { path, label } of (await readSampleList(list, column, "--group-column")).rows) {
+      groups.set(label, (groups.get(label) ?? new Set<string>()).add(resolve(path)));
+    }
+  }
+  return new Map([...groups].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 async function readJson(path: string) {

@@ -123,7 +123,7 @@ async function run(
 const usualMethods = (photos: boolean, canFit: boolean): ChosenMethod[] => [
   ...(canFit ? ([{ method: "eigenfaces" }, { method: "fisherfaces" }] as const) : []),
   { method: "lbph" },
-  ...(photos ? (["fisher-lbp"] as const) : []),
+  ...(photos ? (["fisher-lbp", "neural"] as const) : []),
 ];
 
 function printResults(evaluation: Evaluation): void {

@@ -1,15 +1,16 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { OwnfaceError, toOwnfaceError } from "../error.js";
 import type { Enrolled, Recognizer } from "../index.js";
 import type { OnProgress } from "../progress.js";
 import { addDataFlags, type DataFlags } from "./data-flags.js";
 import { notesOnUnused, readDataSet } from "./dataset.js";
-import { addMinFace, changeGallery, type GalleryFlags, galleryCommand } from "./gallery.js";
+import { addMinFace, addNewGalleryFlags, changeGallery, type GalleryFlags, galleryCommand } from "./gallery.js";
 import { imagesIn, onImage } from "./images.js";
 import { count, print, printJson, warn, withProgress } from "./terminal.js";
 
 interface EnrollFlags extends GalleryFlags, DataFlags {
   dryRun?: boolean;
+  force?: boolean;
   from?: string;
   skipUnusable?: boolean;
 }
@@ -21,24 +22,14 @@ const PREVIEWED_PEOPLE = 10;
 const ONE_PHOTOS_FAULT = ["bad-image", "no-face", "multiple-faces"];
 
 export function addEnroll(program: Command): void {
-  addDataFlags(addMinFace(galleryCommand(program, "enroll")))
+  addNewGalleryFlags(addDataFlags(addMinFace(galleryCommand(program, "enroll"))))
     .description("add photos of a person to a gallery, all or none")
     .argument("[name]", "the person")
     .argument("[photos...]", "files or folders, with one face in each photo")
     .option("--from <data>", "enrol everyone in a folder or list, as laid out for evaluate")
     .option("--dry-run", "list the people that would be enrolled, without opening a photo or the gallery")
     .option("--skip-unusable", "name and pass over a photo that is unreadable or has no single face")
-    .addOption(
-      new Option("--method <name>", "for a new gallery (default: fisher-lbp)").choices([
-        "fisher-lbp",
-        "lbph",
-        "eigenfaces",
-        "fisherfaces",
-        "neural",
-      ]),
-    )
-    .addOption(new Option("--classifier <name>", "for a new gallery").choices(["nearest", "svm", "forest"]))
-    .addOption(new Option("--plain", "do not encrypt a new gallery").conflicts("passphraseFile"))
+    .option("--force", "take each person's photos to be of them, however they look")
     .action(enroll);
 }
 
@@ -98,21 +89,37 @@ function preview(people: Person[]): string[] {
   return [...shown.map(describePerson), ...rest].map((line) => `  ${line}`);
 }
 
-async function addAll(faces: Recognizer, photos: Photo[], { skipUnusable }: EnrollFlags, onProgress: OnProgress) {
+async function addAll(
+  faces: Recognizer,
+  photos: Photo[],
+  { skipUnusable, force }: EnrollFlags,
+  onProgress: OnProgress,
+) {
   const people = new Map<string, Omit<Enrolled, "samples">>();
-  const warnings: string[] = [];
+  const [warnings, strangers]: [string[], string[]] = [[], []];
   for (const [done, { label, path }] of photos.entries()) {
     onProgress({ stage: "photos", done, total: photos.length });
     try {
-      const { name, added, total, samples } = await onImage(path, () => faces.enroll(label, path));
+      const { name, added, total, samples } = await onImage(path, () => faces.enroll(label, path, { force }));
       people.set(name, { name, added: added + (people.get(name)?.added ?? 0), total });
       warnings.push(...samples.flatMap(doubts).map((doubt) => `${path}: ${doubt}.`));
     } catch (error) {
       const { code, message } = toOwnfaceError(error);
+      if (code === "mixed-people") {
+        strangers.push(`${path} (${label})`);
+        continue;
+      }
       if (!ONE_PHOTOS_FAULT.includes(code)) throw error;
       if (!skipUnusable) throw new OwnfaceError(code, `${message} Nothing was enrolled; --skip-unusable would go on.`);
       warnings.push(`Left out ${message}`);
     }
+  }
+  if (strangers.length) {
+    const problem = `These plainly show another person than the earlier photos of that name: ${strangers.join(", ")}.`;
+    throw new OwnfaceError(
+      "mixed-people",
+      `${problem} Nothing was enrolled. Sort them out, or add --force if they are right.`,
+    );
   }
   if (people.size === 0) throw new OwnfaceError("no-face", `None of the photos could be used. ${warnings[0]}`);
   return { people: [...people.values()], warnings };

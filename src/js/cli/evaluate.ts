@@ -15,12 +15,16 @@ export function addEvaluate(program: Command): void {
     .description("compare methods on a set of labelled images")
     .argument("<data>", "a folder or a list")
     .optionsGroup("Methods:")
-    .option("-m, --methods <list>", "default: eigenfaces,fisherfaces,lbph, and fisher-lbp for photos", methodList)
+    .option(
+      "-m, --methods <list>",
+      "default: eigenfaces,fisherfaces,lbph, and fisher-lbp,neural for photos",
+      methodList,
+    )
     .addOption(choice("--preset <name>", "where the defaults come from", "tuned", "opencv"))
     .addOption(choice("--lighting <name>", "what is done about lighting", "none", "equalize", "normalize"))
     .addOption(choice("--classifier <name>", "what ranks the people", "nearest", "svm", "forest"))
     .option("--components <count>", "the most eigenfaces or fisherfaces to keep", wholeNumber)
-    .option("--model <file>", "the SFace model, for the neural method")
+    .option("--model <file>", "SFace, for the neural method (default: the package's own network)")
     .optionsGroup("Splits (choose one):")
     .option("--folds <count>", "test on each fold in turn (default: 5)", wholeNumber)
     .option("--leave-one-out", "test on each image in turn")

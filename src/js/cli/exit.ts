@@ -9,8 +9,8 @@ Exit codes:
   1  no match
   2  a wrong argument or option
   3  a file that cannot be read, used or written
-  4  no face, or several, where one is needed
-  5  a damaged gallery, a wrong passphrase, or a name that is not enrolled`;
+  4  no face, or several, where one is needed; photos of more than one person
+  5  a damaged gallery, a wrong passphrase, a name that is not enrolled, or a clash`;
 
 const BY_CODE: Partial<Record<ErrorCode, number>> = {
   "bad-option": EXIT.usage,
@@ -19,6 +19,8 @@ const BY_CODE: Partial<Record<ErrorCode, number>> = {
   "bad-gallery": EXIT.gallery,
   "wrong-key": EXIT.gallery,
   "unknown-name": EXIT.gallery,
+  "mixed-people": EXIT.face,
+  clash: EXIT.gallery,
 };
 
 /** Prints an error, and sets the exit code for its kind. */

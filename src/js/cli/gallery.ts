@@ -1,16 +1,17 @@
-// The gallery file that enroll, identify, verify, people and forget share.
+// The gallery file that most commands work on.
 import { existsSync } from "node:fs";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { naming, OwnfaceError, toOwnfaceError } from "../error.js";
 import type { Recognizer, RecognizerOptions } from "../index.js";
 import { decimalNumber } from "./arguments.js";
 import { onFile, readBytes } from "./files.js";
 import { removeLeftovers, saveIfUnchanged } from "./gallery-file.js";
 import { askPassphrase, givenPassphrase, PASSPHRASE_VARIABLE } from "./passphrase.js";
-import { openRecognizer, sface } from "./recognizer.js";
+import { openRecognizer, sface, USUAL_SFACE } from "./recognizer.js";
 import { expectWritable } from "./replace-file.js";
 
-export interface GalleryFlags extends Pick<RecognizerOptions, "method" | "classifier" | "falseMatchRate" | "minFace"> {
+export interface GalleryFlags
+  extends Pick<RecognizerOptions, "method" | "classifier" | "keepPictures" | "falseMatchRate" | "minFace"> {
   gallery: string;
   passphraseFile?: string;
   plain?: boolean;
@@ -29,9 +30,17 @@ export const galleryCommand = (program: Command, name: string): Command =>
     })
     .option("-g, --gallery <file>", "the gallery", "gallery.ownface")
     .option("--passphrase-file <file>", `holds its passphrase (default: $${PASSPHRASE_VARIABLE}, or ask)`)
-    .option("--model <file>", "the SFace model, for a neural gallery")
+    .option("--model <file>", `the SFace model, for a gallery that uses it (default: ${USUAL_SFACE})`)
     .option("--weights <file>", "your own fisher-lbp weights, for a gallery that uses them")
     .option("--json", "print the result as JSON");
+
+/** For a command that may create the gallery. */
+export const addNewGalleryFlags = (command: Command): Command =>
+  command
+    .option("--method <name>", "for a new gallery: neural (default), fisher-lbp, lbph, eigenfaces or fisherfaces")
+    .option("--classifier <name>", "for a new gallery: nearest (default), svm or forest")
+    .option("--keep-pictures", "also keep each sample's aligned crop, so that `import` can move it to another model")
+    .addOption(new Option("--plain", "do not encrypt a new gallery").conflicts("passphraseFile"));
 
 export const addMinFace = (command: Command): Command =>
   command.option("--min-face <share>", "the smallest face, as a share of the long side (default: 0.05)", decimalNumber);
@@ -45,25 +54,30 @@ export async function expectEnrolled(faces: Recognizer, name: string): Promise<v
   );
 }
 
-async function open(flags: GalleryFlags, gallery: Uint8Array | undefined, passphrase: string | undefined) {
-  const { method, classifier, falseMatchRate, minFace, weights } = flags;
+/** Opens it, asking for the passphrase and looking for SFace only if it turns out to need them. */
+async function open(
+  flags: GalleryFlags,
+  gallery: Uint8Array | undefined,
+  passphrase: string | undefined,
+): Promise<{ faces: Recognizer; passphrase: string | undefined }> {
+  const { method, classifier, keepPictures, falseMatchRate, minFace, weights } = flags;
   if (weights && flags.model) throw new OwnfaceError("bad-option", "Give --model or --weights, not both.");
-  const ownWeights = weights ? { preset: "fisher-lbp" as const, source: weights } : undefined;
-  const model = flags.model || method === "neural" ? sface(flags.model) : ownWeights;
-  const create = (passphrase: string | undefined) => {
-    const saved = gallery && { gallery, passphrase };
-    return naming(flags.gallery, () =>
-      openRecognizer({ method, classifier, falseMatchRate, minFace, model, ...saved }),
-    );
-  };
+  const model = weights ? { preset: "fisher-lbp" as const, source: weights } : sface(flags.model);
+  const options = { method, classifier, keepPictures, falseMatchRate, minFace, model };
   try {
-    return { faces: await create(passphrase), passphrase };
+    const faces = await naming(flags.gallery, () =>
+      openRecognizer({ ...options, ...(gallery && { gallery, passphrase }) }),
+    );
+    return { faces, passphrase };
   } catch (error) {
     const { code, message } = toOwnfaceError(error);
-    if (code === "bad-model" && gallery && !model) throw new OwnfaceError(code, `${message} Here, that is --model.`);
-    if (passphrase !== undefined || code !== "wrong-key") throw error;
-    const typed = await askPassphrase(flags.gallery, false);
-    return { faces: await create(typed), passphrase: typed };
+    if (code === "wrong-key" && passphrase === undefined) {
+      return open(flags, gallery, await askPassphrase(flags.gallery, false));
+    }
+    if (code !== "bad-model" || !gallery || model) throw error;
+    const lacking = new OwnfaceError(code, `${message} Here, that is --model or --weights.`);
+    if (!existsSync(USUAL_SFACE) || !message.includes('"sface"')) throw lacking;
+    return open({ ...flags, model: USUAL_SFACE }, gallery, passphrase);
   }
 }
 

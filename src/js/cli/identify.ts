@@ -36,9 +36,11 @@ async function identify(paths: string[], flags: GalleryFlags): Promise<void> {
   process.exitCode ??= isAnyNamed ? EXIT.success : EXIT.noMatch;
 }
 
+const REASONS = { stranger: "a stranger", ambiguous: "as near to two people", "seen-twice": "like a nearer face here" };
+
 /** Names are quoted, so that none can be mistaken for a stranger. */
-function describe({ name, box, distance, threshold }: IdentifiedFace): string {
+function describe({ name, reason, box, distance, threshold }: IdentifiedFace): string {
   const [x, y, width, height] = [box.x, box.y, box.width, box.height].map(Math.round);
-  const who = name === null ? "a stranger" : JSON.stringify(name);
+  const who = reason ? REASONS[reason] : JSON.stringify(name);
   return `${who}, ${width}x${height} at ${x},${y} (distance ${distance.toFixed(3)}, threshold ${threshold.toFixed(3)})`;
 }

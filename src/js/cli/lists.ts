@@ -45,21 +45,21 @@ function findFile(list: string, cell = ""): string | undefined {
   return paths.find((path) => existsSync(path) && !isFolder(path));
 }
 
-/** The columns that `--label-column` chose, or else the only one that can name the person. */
-function labelColumns(list: string, columns: Column[], chosen: string[], body: Row[]): Column[] {
+/** The columns that the option `flag` chose, or else the only one that can name the person. */
+function labelColumns(list: string, columns: Column[], chosen: string[], flag: string, body: Row[]): Column[] {
   const names = (some: Column[]) => some.map(nameOf).join(", ");
   if (columns.length === 0) throw badList(list, "there is no label. Write path;label.", body[0]);
   if (chosen.length > 0) {
     return chosen.flatMap((name) => {
       const found = columnsCalled(name, columns);
       if (found.length === 1) return found;
-      const problem = `--label-column "${name}" matches ${found.length} of the columns that hold labels`;
+      const problem = `${flag} "${name}" matches ${found.length} of the columns that hold labels`;
       throw new OwnfaceError("bad-option", `${list}: ${problem} (${names(columns)}). Give one heading, or its number.`);
     });
   }
   const candidates = columns.length === 1 ? columns : candidatesAmong(columns);
   if (candidates.length === 1) return candidates;
-  const fix = "Say which with --label-column, repeated to join several";
+  const fix = `Say which with ${flag}, which can be repeated`;
   if (columns.some(({ heading }) => heading)) {
     throw badList(list, `the person may be named by any of the columns ${names(candidates)}. ${fix}.`);
   }
@@ -77,6 +77,7 @@ function labelColumns(list: string, columns: Column[], chosen: string[], body: R
 export async function readSampleList(
   list: string,
   chosenColumns: string[] = [],
+  flag = "--label-column",
 ): Promise<{ rows: { path: string; label: string }[]; columns: string[] }> {
   const hasFile = (cells: string[]) => cells.some((cell) => findFile(list, cell));
   const rows = await readRows(list, (cells) => cells.filter(Boolean).length > 1 && hasFile(cells));
@@ -116,6 +117,7 @@ export async function readSampleList(
     list,
     hasHeader ? others : others.map((column) => ({ ...column, heading: "" })),
     chosenColumns,
+    flag,
     body,
   );
 

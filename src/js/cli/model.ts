@@ -5,6 +5,7 @@ import { Argument, type Command, InvalidArgumentError } from "commander";
 import { describeError } from "../error.js";
 import type { OnProgress } from "../progress.js";
 import { onFile, readBytes, writeAtomically } from "./files.js";
+import { MODELS_FOLDER } from "./recognizer.js";
 import { print, warn, withProgress } from "./terminal.js";
 
 const MODELS = {
@@ -25,7 +26,7 @@ export function addModel(program: Command): void {
     .command("model")
     .description("download a neural model from its makers, check it, and print its path")
     .addArgument(new Argument("<name>", "the model").choices(Object.keys(MODELS)))
-    .argument("[folder]", "where to put it", "models")
+    .argument("[folder]", "where to put it", MODELS_FOLDER)
     .option("--mirror <url>", "another folder on the web that holds the file, or the file's own URL", webAddress)
     .action(async (name: Name, folder: string, { mirror }: { mirror?: URL }) => {
       const model = MODELS[name];

@@ -3,7 +3,6 @@
 import { decode } from "../classic/decode.js";
 import type { DescriptorContender } from "../classic/evaluation.js";
 import { type OwnfaceError, toOwnfaceError } from "../error.js";
-import type { Detection } from "../index.js";
 import type { ImageInput } from "../input/index.js";
 import type { LabelledFile } from "../labels/label-files.js";
 import type { OnProgress } from "../progress.js";
@@ -56,7 +55,7 @@ export async function alignAll(
     onProgress({ stage: "faces", done, total: inputs.length });
     const { path } = input;
     try {
-      const face = await choose(await faces.align(path), which, path);
+      const [face] = await faces.align(path, { face: which });
       if (face) aligned.push({ ...input, image: face.image });
       else leaveOut({ path, message: `${path}: No face was found.` });
     } catch (error) {
@@ -74,25 +73,18 @@ export async function describeAll(
   { model, face: which }: EvaluateFlags,
   onProgress: OnProgress,
 ): Promise<DescriptorContender> {
-  const faces = await openRecognizer(method === "neural" ? { model: sface(model) } : { method });
+  const faces = await openRecognizer({ method, model: method === "neural" ? sface(model) : undefined });
   const descriptors = [];
   const started = performance.now();
   for (const [done, { path }] of inputs.entries()) {
     onProgress({ stage: method, done, total: inputs.length });
     // The evaluation names an unreadable file when it comes to it.
-    const found = await faces.describe(path).catch((error) => unreadableOnly(error) && []);
-    descriptors.push((await choose(found, which, path))?.descriptor ?? null);
+    const [face] = await faces.describe(path, { face: which }).catch((error) => unreadableOnly(error) && []);
+    descriptors.push(face?.descriptor ?? null);
   }
   const msPerImage = (performance.now() - started) / Math.max(1, inputs.length);
   await faces.dispose();
   return { name: method, descriptors, msPerImage };
-}
-
-async function choose<Face extends Detection>(found: Face[], which: EvaluateFlags["face"], path: string) {
-  if (which === "largest" || found.length < 2) return found[0];
-  const { width, height } = await sizeOf(path);
-  const offCentre = ({ box }: Face) => Math.hypot(2 * box.x + box.width - width, 2 * box.y + box.height - height);
-  return found.toSorted((a, b) => offCentre(a) - offCentre(b))[0];
 }
 
 /** The upright size, or 0x0 for a file that cannot be read. */

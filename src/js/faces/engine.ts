@@ -1,40 +1,45 @@
 // One recognizer in a wasm instance of its own. Turns captured images into frames and forwards.
 import { loadAsset } from "../assets.js";
 import { movable } from "../channel/transfer.js";
-import { naming } from "../error.js";
+import { about } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { type Captured, recycle, toPixels } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import type { Bytes } from "../storage/cipher.js";
 import { Store } from "../storage/store.js";
-import { Attempts } from "../unlock/attempts.js";
+import type { UnlockEngine } from "../unlock/unlock.js";
+import { Attempts } from "./attempts.js";
 import type { Files } from "./files.js";
-import { type Bindings, loadDescriber, loadLocator, loadWasm } from "./models.js";
-import type { CapturedModel, Query } from "./options.js";
-import { People } from "./people.js";
+import { type Bindings, loadCurve, loadDescriber, loadLocator, loadWasm } from "./models.js";
+import type { CapturedSettings } from "./options.js";
+import { type ImportSettings, People } from "./people.js";
+import type { Enrolled, Sample } from "./results.js";
+import type { Shot } from "./shots.js";
 
-/** What a recognizer keeps from its options. */
-interface Config {
+/** Where the package's files are. */
+interface Places {
   files: Files;
   assets: string | undefined;
-  settings: Wasm.RecognizerOptions;
 }
 
-export interface Setup extends Config {
-  model?: CapturedModel | undefined;
+export interface Opening extends Places, CapturedSettings {
   gallery: Bytes | undefined;
   store: string | undefined;
 }
 
-/** An image, and the options of the call for it. */
-export type Shot = readonly [Captured, Query];
+/** How a call gathers its faces. */
+interface Gathering {
+  toDecide: boolean;
+  /** What an error calls the image at this place, when there are several. */
+  nameOf?: (index: number) => string;
+  onEach?: (done: number) => void;
+}
 
-/** A photo is halved until the smallest face looked for has about this many pixels, or it fits `MIN_SIDE`. */
-const FACE_PIXELS = 128;
-const MIN_SIDE = 2560;
+const numbered = (index: number) => `Image ${index}`;
+const firstOrSecond = (index: number) => (index ? "The second image" : "The first image");
 
-export class FacesEngine {
-  #state: ({ wasm: Bindings; recognizer: Wasm.Recognizer; people: People; attempts: Attempts } & Config) | undefined;
+export class FacesEngine implements UnlockEngine {
+  #state: ({ wasm: Bindings; recognizer: Wasm.Recognizer; people: People; attempts: Attempts } & Places) | undefined;
   #store: Store | undefined;
   readonly #report: OnProgress;
 
@@ -47,38 +52,38 @@ export class FacesEngine {
     return this.#state;
   }
 
-  async open({ gallery, model, store, ...config }: Setup): Promise<Wasm.Header> {
+  async open({ gallery, settings, source, store, files, assets }: Opening) {
     this.#store = store === undefined ? undefined : new Store(store);
     let done = 0;
     const counted = <T>(loading: Promise<T>) => {
       loading.then(() => this.#report({ stage: "models", done: ++done, total: 3 })).catch(() => {});
       return loading;
     };
-    const loading = counted(loadWasm(config.files));
-    const locating = counted(loadLocator(loading, config.files));
+    const loading = counted(loadWasm(files));
+    const locating = counted(loadLocator(loading, files));
+    const wasm = await loading;
+    const seed = gallery && new wasm.Saved(gallery);
 
-    // A gallery reopens with the method that made it, so what is saved is read before the describer.
-    const start = async (saved: Bytes | undefined) => {
-      const batch = saved && (await loading).Batch.load(saved);
-      const { method = "fisher-lbp", classifier = "nearest" } = batch?.header() ?? {};
-      const options = { method, classifier, ...config.settings };
-      const describing = counted(loadDescriber(loading, config.files, options.method, model));
-      const [wasm, locator, describer] = await Promise.all([loading, locating, describing]);
-      const recognizer = new wasm.Recognizer(locator, describer, options);
+    // A gallery reopens with the model that made it, so what is saved is read before the describer.
+    const start = async (saved: Wasm.Saved | undefined) => {
+      const setup = saved?.setup(settings) ?? new wasm.Setup(settings);
+      const describing = counted(loadDescriber(setup, files, source));
+      const [locator, describer, curve] = await Promise.all([locating, describing, loadCurve(wasm, setup, files)]);
+      const recognizer = new wasm.Recognizer(setup, locator, describer, curve);
       const people = new People(wasm, recognizer, this.#store);
-      this.#state = { wasm, recognizer, people, attempts: new Attempts(wasm, recognizer), ...config };
-      if (batch) recognizer.add(batch);
+      this.#state = { wasm, recognizer, people, attempts: new Attempts(wasm, recognizer), files, assets };
     };
     if (this.#store) {
       await this.#store.pull(async ({ records }) => {
-        await start(records.at(-1) ?? gallery);
+        const newest = records.at(-1);
+        await start(newest ? new wasm.Saved(newest) : seed);
         this.#ready.people.apply({ afresh: true, records });
       });
-      if (gallery) await this.import(gallery);
     } else {
-      await start(gallery);
+      await start(seed);
     }
-    return this.#ready.recognizer.header();
+    if (seed) await this.#ready.people.seed(seed, this.#report);
+    return this.#ready.recognizer.about();
   }
 
   close(): void {
@@ -86,45 +91,34 @@ export class FacesEngine {
     this.#state = undefined;
   }
 
-  async find(call: "detect" | "align" | "describe", shot: Shot): Promise<unknown[]> {
-    return this.#ready.recognizer[call](await this.#frame(shot));
+  async list(call: "detect" | "align" | "describe" | "identify", shot: Shot<Captured>, landmarks: boolean) {
+    if (call === "identify") await this.#ready.people.refresh("live" in shot[0] && shot[0].live !== undefined);
+    return this.#ready.recognizer[call](await this.#frame(shot), landmarks) as unknown[];
   }
 
-  async identify(shot: Shot): Promise<unknown[]> {
-    await this.#ready.people.refresh("live" in shot[0] && shot[0].live !== undefined);
-    return this.#ready.recognizer.identify(await this.#frame(shot));
+  async identifyDescribed(shots: Shot[]): Promise<Wasm.Identity[]> {
+    const { recognizer, people } = this.#ready;
+    await people.refresh();
+    return this.#withFaces(shots, { toDecide: true }, (faces) => recognizer.identifyDescribed(faces));
   }
 
-  async verify(name: string, shot: Shot): Promise<Wasm.Verdict> {
-    await this.#ready.people.refresh();
-    return this.#ready.recognizer.verify(name, await this.#frame(shot));
+  async verify(name: string, shots: Shot[]): Promise<Wasm.Verdict> {
+    const { recognizer, people } = this.#ready;
+    await people.refresh();
+    recognizer.checkEnrolled(name);
+    return this.#withFaces(shots, { toDecide: true }, (faces) => recognizer.decide(faces, name));
   }
 
-  async compare(shots: Shot[]): Promise<Wasm.Verdict> {
-    const frames: Wasm.Frame[] = [];
-    try {
-      for (const shot of shots) {
-        frames.push(await naming(frames.length ? "The second image" : "The first image", () => this.#frame(shot)));
-      }
-      return this.#ready.recognizer.compare(...(frames as [Wasm.Frame, Wasm.Frame]));
-    } finally {
-      for (const frame of frames) frame.free();
-    }
+  compare(shots: Shot[]): Promise<Wasm.Verdict> {
+    const { recognizer } = this.#ready;
+    return this.#withFaces(shots, { toDecide: true, nameOf: firstOrSecond }, (faces) => recognizer.decide(faces));
   }
 
-  async enroll(name: string, shots: Shot[]): Promise<Wasm.Enrolled> {
-    const { wasm, recognizer, people } = this.#ready;
-    const captures = new wasm.Captures();
-    try {
-      for (const [index, shot] of shots.entries()) {
-        const capture = async () => recognizer.capture(captures, await this.#frame(shot));
-        await (shots.length > 1 ? naming(`Image ${index}`, capture) : capture());
-        this.#report({ stage: "enroll", done: index + 1, total: shots.length });
-      }
-      return await people.add(() => recognizer.prepareEnrolment(name, captures));
-    } finally {
-      captures.free();
-    }
+  enroll(name: string, shots: Shot[], force: boolean): Promise<Enrolled> {
+    const onEach = (done: number) => this.#report({ stage: "enroll", done, total: shots.length });
+    return this.#withFaces(shots, { toDecide: false, onEach }, (faces) =>
+      this.#ready.people.enroll(name, faces, force),
+    );
   }
 
   async beginUnlock(name: string, options: Wasm.UnlockOptions, seed: number) {
@@ -133,8 +127,8 @@ export class FacesEngine {
   }
 
   async continueUnlock(id: number, image: Captured, time: number) {
-    const { wasm, assets, people, attempts } = this.#ready;
-    const pixels = await toPixels(image, { wasm, maxSide: MIN_SIDE, assets });
+    const { wasm, recognizer, assets, people, attempts } = this.#ready;
+    const pixels = await toPixels(image, { wasm, maxSide: recognizer.maxSide({}), assets });
     await people.refresh(true);
     return attempts.step(id, pixels, time);
   }
@@ -143,18 +137,22 @@ export class FacesEngine {
     return this.#ready.attempts.end(id);
   }
 
-  import(gallery: Bytes): Promise<void> {
-    const { wasm, recognizer, people } = this.#ready;
-    return people.add(() => [recognizer.vet(wasm.Batch.load(gallery)), undefined]);
+  import(gallery: Bytes, settings: ImportSettings): Promise<void> {
+    return this.#ready.people.import(gallery, settings, this.#report);
   }
 
-  async people(): Promise<[name: string, samples: number][]> {
+  async people() {
     await this.#ready.people.refresh();
     return this.#ready.recognizer.people();
   }
 
-  forget(name: string): Promise<boolean> {
-    return this.#ready.people.forget(name);
+  async samples(name: string): Promise<Sample[]> {
+    await this.#ready.people.refresh();
+    return this.#ready.recognizer.samples(name);
+  }
+
+  edit(edit: Wasm.Edit): Promise<boolean> {
+    return this.#ready.people.edit(edit);
   }
 
   erase(): Promise<void> {
@@ -168,11 +166,35 @@ export class FacesEngine {
     return bytes;
   }
 
+  /** Describes the one face of each image, and hands those and the described faces to `use`. */
+  async #withFaces<T>(
+    shots: Shot[],
+    { toDecide, nameOf = numbered, onEach }: Gathering,
+    use: (faces: Wasm.Faces) => T | Promise<T>,
+  ): Promise<T> {
+    const { wasm, recognizer } = this.#ready;
+    const faces = new wasm.Faces();
+    try {
+      for (const [index, [source, query]] of shots.entries()) {
+        try {
+          if (source.kind === "described") faces.addTemplate(source.template, source.picture, query);
+          else recognizer.capture(faces, await this.#frame([source, query]), toDecide);
+        } catch (error) {
+          throw shots.length > 1 ? about(nameOf(index), error) : error;
+        }
+        onEach?.(index + 1);
+      }
+      return await use(faces);
+    } finally {
+      faces.free();
+    }
+  }
+
   /** Also fetches the full-range detector, the first time that a search needs it. */
-  async #frame([image, query]: Shot): Promise<Wasm.Frame> {
-    const { wasm, recognizer, files, assets, settings } = this.#ready;
-    const maxSide = Math.max(MIN_SIDE, Math.ceil(FACE_PIXELS / Number(query.minFace ?? settings.minFace)) || 0);
-    const { data, width, height, scale, live } = await toPixels(image, { wasm, maxSide, assets });
+  async #frame([image, query]: Shot<Captured>): Promise<Wasm.Frame> {
+    const { wasm, recognizer, files, assets } = this.#ready;
+    const pixels = await toPixels(image, { wasm, maxSide: recognizer.maxSide(query), assets });
+    const { data, width, height, scale, live } = pixels;
     const frame = new wasm.Frame(data, width, height, scale, query, live?.source, live?.time);
     recycle(data);
     try {

@@ -1,5 +1,6 @@
 import { locate } from "../assets.js";
 
+/** Bundlers find the package's files by these expressions. Rust says which of them a model needs. */
 const FILES = {
   "faces.wasm": () => new URL("../assets/faces.wasm", import.meta.url),
   "faces_relaxed.wasm": () => new URL("../assets/faces_relaxed.wasm", import.meta.url),
@@ -7,7 +8,13 @@ const FILES = {
   "blazeface-short.tflite": () => new URL("../assets/blazeface-short.tflite", import.meta.url),
   "blazeface-full.tflite": () => new URL("../assets/blazeface-full.tflite", import.meta.url),
   "face-mesh.tflite": () => new URL("../assets/face-mesh.tflite", import.meta.url),
+  "compact.onnx": () => new URL("../assets/compact.onnx", import.meta.url),
+  "compact.curve": () => new URL("../assets/compact.curve", import.meta.url),
+  "sface.curve": () => new URL("../assets/sface.curve", import.meta.url),
+  "facenet.curve": () => new URL("../assets/facenet.curve", import.meta.url),
   "fisher-lbp.bin": () => new URL("../assets/fisher-lbp.bin", import.meta.url),
+  "fisher-lbp.curve": () => new URL("../assets/fisher-lbp.curve", import.meta.url),
+  "lbph.curve": () => new URL("../assets/lbph.curve", import.meta.url),
 };
 
 /** The URL of each file that a recognizer may need. */

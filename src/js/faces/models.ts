@@ -1,18 +1,14 @@
-// Loads the wasm and the model files that a method needs, side by side.
+// Loads the wasm and the model files that a setup names, side by side.
 import { loadAsset, parseAsset, readAsset } from "../assets.js";
-import { OwnfaceError } from "../error.js";
 import glue, { type Wasm } from "../generated/faces.js";
 import { hasRelaxedSimd, instantiate } from "../wasm.js";
 import type { Files } from "./files.js";
 import { loadCached } from "./model-cache.js";
-import type { CapturedModel } from "./options.js";
 
 export type Bindings = ReturnType<typeof glue>;
 
 const MODEL_FIX = "Check `model.source`.";
 const NEURAL_FIX = "Check that `model.source` is the whole .onnx file. `npx ownface model sface` downloads SFace.";
-const NO_MODEL =
-  'The neural method needs its model, which the package does not hold. Get one with `npx ownface model sface`, and pass { model: { preset: "sface", source } }.';
 
 /** The two binaries differ only in their kernels, so one glue serves both. */
 export const loadWasm = (files: Files): Promise<Bindings> =>
@@ -24,27 +20,26 @@ export async function loadLocator(loading: Promise<Bindings>, files: Files): Pro
   return parseAsset(urls.join(" or "), () => new wasm.Locator(shortRange, mesh));
 }
 
+/** `source` is the URL or the bytes of a model that is not in the package. */
 export async function loadDescriber(
-  loading: Promise<Bindings>,
+  setup: Wasm.Setup,
   files: Files,
-  method: Wasm.RecognizerMethod,
-  model: CapturedModel | undefined,
+  source: string | Uint8Array | undefined,
 ): Promise<Wasm.Describer> {
-  if (method === "lbph") return (await loading).Describer.lbph();
-  if (method === "neural") return loadNeural(loading, model);
-  const parse = async (bytes: Uint8Array) => (await loading).Describer.fisherLbp(bytes);
-  if (!model) return loadAsset(files["fisher-lbp.bin"], parse);
-  return typeof model.source === "string" ? loadAsset(model.source, parse, MODEL_FIX) : parse(model.source);
+  const parse = async (bytes: Uint8Array) => {
+    setup.checkFileLength(bytes.length);
+    return setup.describer(bytes);
+  };
+  if (source === undefined) {
+    const packaged = setup.weightsFile() as keyof Files | undefined;
+    return packaged ? loadAsset(files[packaged], parse) : parse(new Uint8Array());
+  }
+  const [load, fix] = setup.isNeural() ? [loadCached, NEURAL_FIX] : [loadAsset, MODEL_FIX];
+  if (typeof source === "string") return load(source, parse, fix);
+  return parseAsset(`the ${source.length} bytes of \`model.source\``, () => parse(source), fix);
 }
 
-async function loadNeural(loading: Promise<Bindings>, model: CapturedModel | undefined): Promise<Wasm.Describer> {
-  if (!model) throw new OwnfaceError("bad-model", NO_MODEL);
-  const { source, ...options } = model;
-  const parse = async (bytes: Uint8Array) => {
-    const { Describer } = await loading;
-    Describer.checkFileLength(bytes.length);
-    return Describer.neural(bytes, options as Wasm.NeuralOptions);
-  };
-  if (typeof source === "string") return loadCached(source, parse, NEURAL_FIX);
-  return parseAsset(`the ${source.length} bytes of \`model.source\``, () => parse(source), NEURAL_FIX);
+export async function loadCurve(wasm: Bindings, setup: Wasm.Setup, files: Files) {
+  const packaged = setup.curveFile() as keyof Files | undefined;
+  return packaged && loadAsset(files[packaged], (bytes) => new wasm.PackagedCurve(bytes));
 }

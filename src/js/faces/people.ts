@@ -1,10 +1,18 @@
 // Keeps the gallery in wasm and the store, if there is one, in step. The store is written first.
 import type { Wasm } from "../generated/faces.js";
+import type { OnProgress } from "../progress.js";
+import type { Bytes } from "../storage/cipher.js";
 import type { Changes, Store } from "../storage/store.js";
 import type { Bindings } from "./models.js";
 
 /** How long a video may go on naming people by what another tab has since changed. */
 const VIDEO_REFRESH_MS = 250;
+
+/** As Rust takes them: `rename` is a list of pairs. */
+export interface ImportSettings {
+  force?: boolean;
+  rename?: [string, string][];
+}
 
 export class People {
   readonly #wasm: Bindings;
@@ -20,7 +28,7 @@ export class People {
 
   apply({ afresh, records }: Changes): void {
     if (afresh) this.#recognizer.clear();
-    for (const record of records) this.#recognizer.add(this.#wasm.Batch.load(record));
+    for (const record of records) this.#recognizer.restore(new this.#wasm.Saved(record));
   }
 
   /** Catches up with other tabs. */
@@ -30,23 +38,30 @@ export class People {
     this.#refreshed = performance.now();
   }
 
-  /** Adds the vetted batch that `prepare` makes from the up-to-date gallery, and returns its report. */
-  add<Report>(prepare: () => [Wasm.Batch, Report]): Promise<Report> {
-    return this.#change(async () => {
-      const [batch, report] = prepare();
-      await this.#store?.append(batch.saveEach()).catch((error) => {
-        batch.free();
-        throw error;
-      });
-      this.#recognizer.add(batch);
-      return report;
+  enroll(name: string, faces: Wasm.Faces, force: boolean): Promise<Wasm.Enrolled> {
+    return this.#upToDate(async () => {
+      const [change, enrolled] = this.#recognizer.planEnrolment(name, faces, force);
+      await this.#commit(change);
+      return enrolled;
     });
   }
 
-  forget(name: string): Promise<boolean> {
-    return this.#change(async () => {
-      await this.#store?.remove(name);
-      return this.#recognizer.forget(name);
+  /** Whether it changed anything. */
+  edit(edit: Wasm.Edit): Promise<boolean> {
+    return this.#upToDate(() => this.#commit(this.#recognizer.plan(edit)));
+  }
+
+  async import(gallery: Bytes, settings: ImportSettings, report: OnProgress): Promise<void> {
+    const plan = () => this.#recognizer.planImport(new this.#wasm.Saved(gallery), settings, report);
+    await this.#upToDate(() => this.#commit(plan()));
+  }
+
+  /** Adds what the option `gallery` brings. A store takes each sample only once, so that edits outlive a reload. */
+  async seed(saved: Wasm.Saved, report: OnProgress): Promise<void> {
+    await this.#upToDate(async () => {
+      const before = await this.#store?.seeded();
+      const added = before !== undefined && saved.skip(before);
+      await this.#commit(this.#recognizer.planImport(saved, {}, report), added ? before + added : undefined);
     });
   }
 
@@ -55,7 +70,20 @@ export class People {
     this.#recognizer.clear();
   }
 
-  #change<T>(work: () => Promise<T>): Promise<T> {
+  #upToDate<T>(work: () => Promise<T>): Promise<T> {
     return this.#store?.exclusively(() => this.refresh().then(work)) ?? work();
+  }
+
+  async #commit(change: Wasm.Change, seeded?: string): Promise<boolean> {
+    const changes = !change.isEmpty();
+    if (this.#store && (changes || seeded)) {
+      const update = { replaced: change.replaced(), records: this.#recognizer.records(change), seeded };
+      await this.#store.update(update).catch((error) => {
+        change.free();
+        throw error;
+      });
+    }
+    this.#recognizer.apply(change);
+    return changes;
   }
 }

@@ -1,23 +1,41 @@
 import type { Channel } from "../channel/channel.js";
 import { movable } from "../channel/transfer.js";
-import { naming, OwnfaceError } from "../error.js";
+import { describeError, OwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
-import { capture, type ImageInput, type RawImage } from "../input/index.js";
+import type { ImageInput } from "../input/index.js";
+import { canonicalName } from "../names.js";
 import type { OnProgress } from "../progress.js";
-import { copyBytes } from "../run-options.js";
+import { copyBytes, expect } from "../run-options.js";
 import { held, kindOf, type Secret, seal, unseal } from "../storage/sealed-file.js";
 import type { FrameSource } from "../unlock/frames.js";
 import type { Lockout } from "../unlock/lockout.js";
 import { type UnlockOptions, type UnlockResult, unlock } from "../unlock/unlock.js";
-import type { FacesEngine, Shot } from "./engine.js";
-import { type CallOptions, canonicalName, type Query, queriesFor, type SubjectOptions } from "./options.js";
+import type { FacesEngine } from "./engine.js";
+import type { AlignedFace, DescribedFace, Detection, Enrolled, IdentifiedFace, Person, Sample } from "./results.js";
+import {
+  type FaceData,
+  type FaceInput,
+  isFaceData,
+  type ListOptions,
+  type SubjectOptions,
+  shoot,
+  shootImage,
+  takeFlag,
+} from "./shots.js";
 
-export type Detection = Wasm.Detection;
-/** `image` is the 112x112 RGB crop, upright and with the eyes in fixed places. */
-export type AlignedFace = Detection & { image: RawImage };
-/** `descriptor` has unit length. Those of one model are compared by `1 - dot`. */
-export type DescribedFace = Detection & { descriptor: Float32Array };
-export type IdentifiedFace = Detection & Wasm.Identity;
+export interface EnrollOptions extends SubjectOptions {
+  /** Takes the images to be of one person, however they look. */
+  force?: boolean;
+}
+
+export interface ImportOptions extends Secret {
+  /** For names in the file, the names to import those people under. Each is then taken to be right. */
+  rename?: Record<string, string>;
+  /** Takes every name to be right. */
+  force?: boolean;
+  /** Follows the describing of another model's pictures. Default: the recognizer's. */
+  onProgress?: OnProgress;
+}
 
 /** Stops the worker of a recognizer that was dropped without `dispose`. */
 const abandoned = new FinalizationRegistry<Channel<FacesEngine>>(end);
@@ -26,22 +44,15 @@ function end(channel: Channel<FacesEngine>): Promise<void> {
   return channel.end(new OwnfaceError("disposed", "This recognizer was disposed. Create another."));
 }
 
-/** Takes hold of every image before returning. */
-function shoot(images: ImageInput[], options: SubjectOptions): Promise<Shot[]> {
-  const withImage = async (query: Query, index: number) => {
-    const hold = () => capture(images[index] as ImageInput);
-    return [await (images.length > 1 ? naming(`Image ${index}`, hold) : hold()), query] as const;
-  };
-  return Promise.all(queriesFor(images.length, options).map(withImage));
-}
-
-const shootOne = (image: ImageInput, options: SubjectOptions) => shoot([image], options).then(([shot]) => shot as Shot);
+/** A call's arguments, from a part that may still be on its way. */
+const when = <Part, Args>(part: Part | Promise<Part>, args: (part: Part) => Args) =>
+  part instanceof Promise ? part.then(args) : args(part);
 
 /** From `createRecognizer`. Calls are answered in the order in which they were made. */
 export class Recognizer {
   /** The method in use, which is the gallery's own unless one was asked for. */
   readonly method: Wasm.RecognizerMethod;
-  /** The id of the weights and alignment. Descriptors of two ids cannot be compared. */
+  /** The id of the descriptors' space. Descriptors of two ids cannot be compared. */
   readonly modelId: string;
   readonly #channel: Channel<FacesEngine>;
   readonly #lockout: Lockout;
@@ -50,12 +61,12 @@ export class Recognizer {
   /** @internal */
   constructor(
     channel: Channel<FacesEngine>,
-    header: Wasm.Header,
+    about: { method: Wasm.RecognizerMethod; model: string },
     lockout: Lockout,
     onProgress: OnProgress | undefined,
   ) {
-    this.method = header.method;
-    this.modelId = header.model;
+    this.method = about.method;
+    this.modelId = about.model;
     this.#channel = channel;
     this.#lockout = lockout;
     this.#onProgress = onProgress;
@@ -63,49 +74,56 @@ export class Recognizer {
   }
 
   /** Every face, largest first. */
-  detect(image: ImageInput, options: CallOptions = {}): Promise<Detection[]> {
-    return this.#find("detect", image, options);
+  detect(image: ImageInput, options: ListOptions = {}): Promise<Detection[]> {
+    return this.#list("detect", image, options);
   }
 
   /** Every face with its aligned crop, which `ownface/classic` accepts. */
-  align(image: ImageInput, options: CallOptions = {}): Promise<AlignedFace[]> {
-    return this.#find("align", image, options);
+  align(image: ImageInput, options: ListOptions = {}): Promise<AlignedFace[]> {
+    return this.#list("align", image, options);
   }
 
-  /** Every face with its descriptor. */
-  describe(image: ImageInput, options: CallOptions = {}): Promise<DescribedFace[]> {
-    return this.#find("describe", image, options);
+  /** Every face with its descriptor and template. The other calls take such a face in place of its image. */
+  describe(image: ImageInput, options: ListOptions = {}): Promise<DescribedFace[]> {
+    return this.#list("describe", image, options);
   }
 
   /** Every face with its name, which is `null` for a stranger or when in doubt. */
-  async identify(image: ImageInput, options: CallOptions = {}): Promise<IdentifiedFace[]> {
-    const args = shootOne(image, options).then((shot) => [shot] as const);
-    return this.#channel.call("identify", args) as Promise<IdentifiedFace[]>;
+  identify(image: ImageInput, options?: ListOptions): Promise<IdentifiedFace[]>;
+  /** The same for a described face, or for those of one image. */
+  identify<Face extends FaceData>(faces: Face | Face[], options?: ListOptions): Promise<(Face & Wasm.Identity)[]>;
+  async identify(input: FaceInput | FaceData[], options: ListOptions = {}): Promise<unknown[]> {
+    const given = Array.isArray(input) ? input : [input];
+    if (!given.every(isFaceData)) return this.#list("identify", input as ImageInput, options);
+    const faces = given.map((face) => ({ ...face }));
+    const args = when(shoot(faces, takeFlag(options, "landmarks")[1]), (shots) => [shots] as const);
+    const identities = await this.#channel.call("identifyDescribed", args);
+    return faces.map((face, index) => Object.assign(face, identities[index]));
   }
 
   /** Adds one sample from each image, all or none. With `store`, they are on disk when it resolves. */
   async enroll(
     name: string,
-    images: ImageInput | ImageInput[] | FileList,
-    options: SubjectOptions = {},
-  ): Promise<Wasm.Enrolled> {
-    const person = canonicalName(name);
+    images: FaceInput | FaceInput[] | FileList,
+    options: EnrollOptions = {},
+  ): Promise<Enrolled> {
+    const [person, [force, rest]] = [canonicalName(name), takeFlag(options, "force")];
     const isList = Array.isArray(images) || (typeof FileList !== "undefined" && images instanceof FileList);
-    const list = isList ? Array.from(images as ImageInput[]) : [images as ImageInput];
-    const args = shoot(list, options).then((shots) => [person, shots] as const);
+    const list = isList ? Array.from(images as FaceInput[]) : [images as FaceInput];
+    const args = when(shoot(list, rest), (shots) => [person, shots, force] as const);
     return this.#channel.call("enroll", args, this.#onProgress);
   }
 
   /** Whether the image's one face is that of the person enrolled as `name`. */
-  async verify(name: string, image: ImageInput, options: SubjectOptions = {}): Promise<Wasm.Verdict> {
+  async verify(name: string, image: FaceInput, options: SubjectOptions = {}): Promise<Wasm.Verdict> {
     const person = canonicalName(name);
-    const args = shootOne(image, options).then((shot) => [person, shot] as const);
+    const args = when(shoot([image], options), (shots) => [person, shots] as const);
     return this.#channel.call("verify", args);
   }
 
   /** Whether the faces of two images are one person's. */
-  async compare(a: ImageInput, b: ImageInput, options: SubjectOptions = {}): Promise<Wasm.Verdict> {
-    const args = shoot([a, b], options).then((shots) => [shots] as const);
+  async compare(a: FaceInput, b: FaceInput, options: SubjectOptions = {}): Promise<Wasm.Verdict> {
+    const args = when(shoot([a, b], options), (shots) => [shots] as const);
     return this.#channel.call("compare", args);
   }
 
@@ -116,17 +134,48 @@ export class Recognizer {
 
   /** Everyone's name, in the order of their first enrolment. */
   async names(): Promise<string[]> {
-    return (await this.#channel.call("people", [])).map(([name]) => name);
+    return (await this.#channel.call("people", [])).map(({ name }) => name);
   }
 
-  /** Everyone's name and number of samples. */
-  async people(): Promise<{ name: string; samples: number }[]> {
-    return (await this.#channel.call("people", [])).map(([name, samples]) => ({ name, samples }));
+  /** Everyone, in the same order. */
+  async people(): Promise<Person[]> {
+    const people = await this.#channel.call("people", []);
+    return people.map((person) => ({ ...person, data: readData(person.data) }));
+  }
+
+  /** A person's samples, oldest first. */
+  async samples(name: string): Promise<Sample[]> {
+    return this.#channel.call("samples", [canonicalName(name)]);
+  }
+
+  /** Gives a person a name that nobody has. Their id stays. */
+  async rename(name: string, newName: string): Promise<void> {
+    const names: [string, string] = [canonicalName(name), canonicalName(newName)];
+    await this.#channel.call("edit", [{ rename: names }]);
+    this.#lockout.move(...names);
+  }
+
+  /** Gives `into` the samples of `from`, who is then gone. It takes your word that they are one person. */
+  async merge(into: string, from: string): Promise<void> {
+    const names: [string, string] = [canonicalName(into), canonicalName(from)];
+    await this.#channel.call("edit", [{ merge: names }]);
+    this.#lockout.move(names[1], names[0]);
+  }
+
+  /** Keeps any JSON value with a person, encrypted like the rest. `null` removes it. */
+  async setData(name: string, data: unknown): Promise<void> {
+    await this.#channel.call("edit", [{ setData: [canonicalName(name), writeData(data)] }]);
+  }
+
+  /** Removes a sample, and says whether there was one. A person goes with their last sample. */
+  async removeSample(id: string): Promise<boolean> {
+    expect(typeof id === "string", "The id", id, "the `id` of one of a person's `samples`");
+    return this.#channel.call("edit", [{ removeSample: id }]);
   }
 
   /** Removes a person, from the store too, and says whether there was one of that name. */
   async forget(name: string): Promise<boolean> {
-    const wasEnrolled = await this.#channel.call("forget", [canonicalName(name)]);
+    const wasEnrolled = await this.#channel.call("edit", [{ forget: canonicalName(name) }]);
     if (wasEnrolled) this.#lockout.clear(canonicalName(name));
     return wasEnrolled;
   }
@@ -149,10 +198,16 @@ export class Recognizer {
     return plain ? bytes : seal(bytes, secret);
   }
 
-  /** Adds the people of a saved gallery, all or none. Samples that are here already are skipped. */
-  async import(gallery: Uint8Array | ArrayBuffer, secret: Secret = {}): Promise<void> {
-    const args = openGallery(gallery, Object(secret)).then((plain) => [plain] as const);
-    return this.#channel.call("import", args);
+  /** Adds the people of a saved gallery, all or none. Throws `clash` rather than join two people. */
+  async import(gallery: Uint8Array | ArrayBuffer, options: ImportOptions = {}): Promise<void> {
+    const [force, { rename = {}, onProgress = this.#onProgress, ...secret }] = takeFlag(
+      Object(options) as ImportOptions,
+      "force",
+    );
+    expect(typeof rename === "object" && rename !== null, "`rename`", rename, 'an object such as { Ann: "Annie" }');
+    const pairs = Object.entries(rename).map((names) => names.map(canonicalName) as [string, string]);
+    const args = openGallery(gallery, secret).then((plain) => [plain, { force, rename: pairs }] as const);
+    return this.#channel.call("import", args, onProgress);
   }
 
   /** Frees the worker and its memory, once earlier calls have been answered. The store stays. */
@@ -160,9 +215,33 @@ export class Recognizer {
     return end(this.#channel);
   }
 
-  async #find<Face>(call: "detect" | "align" | "describe", image: ImageInput, options: CallOptions): Promise<Face[]> {
-    const args = shootOne(image, options).then((shot) => [call, shot] as const);
-    return this.#channel.call("find", args) as Promise<Face[]>;
+  async #list<Face>(
+    call: Parameters<FacesEngine["list"]>[0],
+    image: ImageInput,
+    options: ListOptions,
+  ): Promise<Face[]> {
+    const args = shootImage(image, options).then((shot) => [call, ...shot] as const);
+    return this.#channel.call("list", args) as Promise<Face[]>;
+  }
+}
+
+function writeData(data: unknown): string | null {
+  try {
+    const json = data === null ? null : JSON.stringify(data);
+    if (json === undefined) throw new Error(`it is of type ${typeof data}`);
+    return json;
+  } catch (cause) {
+    const message = `The data cannot be kept as JSON (${describeError(cause)}). Pass plain values, or null for none.`;
+    throw new OwnfaceError("bad-option", message, { cause });
+  }
+}
+
+/** A Rust program may have kept any text, which then comes as it is. */
+function readData(json: string | null): unknown {
+  try {
+    return JSON.parse(json ?? "null");
+  } catch {
+    return json;
   }
 }
 

@@ -3,8 +3,6 @@ import { captureOnPlatform } from "#readers/capture";
 import { OwnfaceError } from "../error.js";
 import { type Captured, capturePixels, copyOf, type ImageInput, isBytes, tagOf } from "../pixels/captured.js";
 
-export { tagOf };
-
 function captureAnywhere(image: ImageInput): Captured | undefined {
   if (typeof image !== "object" || image === null) return undefined;
   if ("data" in image) return capturePixels(image);

@@ -1,24 +1,8 @@
-// A gallery in IndexedDB: a log of encrypted records, one for each enrolment, that several tabs share.
-import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
-import { describeError, OwnfaceError } from "../error.js";
+// A gallery in IndexedDB: a log of encrypted records, each a saved gallery of one person, that several tabs share.
+import { OwnfaceError } from "../error.js";
 import { expect } from "../run-options.js";
 import { AES, type Bytes, decrypt, encrypt, subtle } from "./cipher.js";
-
-/** Neither can be exported. `naming` hides whose record is whose, yet lets `forget` find them. */
-interface Keys {
-  cipher: CryptoKey;
-  naming: CryptoKey;
-}
-
-interface Schema extends DBSchema {
-  keys: { key: "keys"; value: Keys };
-  /** Changes whenever records go, which tells other tabs to read all again. */
-  revision: { key: "revision"; value: string };
-  records: { key: number; value: { person: ArrayBuffer; sealed: Bytes }; indexes: { person: ArrayBuffer } };
-}
-
-const TABLES = ["keys", "revision", "records"] as const;
-type Writing = IDBPTransaction<Schema, typeof TABLES, "readwrite">;
+import { Database, type Keys, type Row, type Writing } from "./database.js";
 
 /** What a copy in memory must do to catch up: start afresh or not, then add these plain galleries. */
 export interface Changes {
@@ -26,11 +10,28 @@ export interface Changes {
   records: Bytes[];
 }
 
+/** One change to the store. */
+export interface Update {
+  /** People whose records go. The first new record takes the place of the first of those. */
+  replaced: string[];
+  records: [name: string, plain: Bytes][];
+  /** The ids of all the samples that the option `gallery` has brought. */
+  seeded?: string | undefined;
+}
+
+/** How many of a store's records were sound, and how many were not. */
+export interface Repair {
+  kept: number;
+  lost: number;
+}
+
+const utf8 = (text: string) => new TextEncoder().encode(text);
+const SEEDED = utf8("seeded");
+
 export class Store {
-  readonly #name: string;
-  #database: Promise<IDBPDatabase<Schema>> | undefined;
+  readonly #database: Database;
   /** What the copy in memory has seen. */
-  #seen: { revision?: string | undefined; keys?: Keys | undefined; last: number } = { last: 0 };
+  #seen: { revision?: unknown; keys?: Keys | undefined; last: number } = { last: 0 };
 
   constructor(name: string) {
     expect(typeof name === "string" && name !== "", "`store`", name, "a name");
@@ -41,15 +42,100 @@ export class Store {
       );
     }
     subtle();
-    this.#name = `ownface:${name}`;
+    this.#database = new Database(name);
   }
 
   /** Hands `apply` what has changed since the last time that it succeeded. */
   async pull(apply: (changes: Changes) => void | Promise<void>): Promise<void> {
-    const { afresh, seen, rows } = await this.#guard(async () => {
-      const reading = (await this.#open()).transaction(TABLES);
+    const { afresh, seen, rows } = await this.#readNew();
+    const opened = await Promise.all(rows.map((row) => open(seen.keys, row)));
+    const records = opened.filter((plain) => plain !== undefined);
+    if (records.length < rows.length) {
+      const message = `${rows.length - records.length} of the store's ${rows.length} records cannot be read, and nothing was changed. repairStore(name) keeps the others, and says what was lost.`;
+      throw new OwnfaceError("bad-gallery", message);
+    }
+    await apply({ afresh, records });
+    this.#seen = seen;
+  }
+
+  /** Runs `work` while no other tab writes. Inside it, `pull` first, and then `update`. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return navigator.locks.request(this.#database.name, work);
+  }
+
+  /** What the last `update` with `seeded` gave. */
+  async seeded(): Promise<string> {
+    const sealed = await this.#database.read((reading) => reading.objectStore("revision").get("seeded"));
+    const { keys } = this.#seen;
+    const plain = keys && sealed instanceof Uint8Array ? await decrypt(keys.cipher, sealed, SEEDED) : undefined;
+    return new TextDecoder().decode(plain);
+  }
+
+  /** All or none, and on disk when it resolves. */
+  async update({ replaced, records, seeded }: Update): Promise<void> {
+    const keys = this.#seen.keys ?? (await newKeys());
+    const sealOne = async ([name, plain]: [string, Bytes]): Promise<Row> => {
+      const person = await tag(keys, name);
+      return { person, sealed: await encrypt(keys.cipher, plain, person) };
+    };
+    const [rows, leaving, seededList] = await Promise.all([
+      Promise.all(records.map(sealOne)),
+      Promise.all(replaced.map((name) => tag(keys, name))),
+      seeded === undefined ? undefined : encrypt(keys.cipher, utf8(seeded), SEEDED),
+    ]);
+    const findLeaving = (writing: Writing) =>
+      Promise.all(leaving.map((person) => writing.objectStore("records").index("person").getAllKeys(person)));
+    if (rows.length === 0 && !seededList) return this.#delete(async (writing) => (await findLeaving(writing)).flat());
+
+    const revision = (leaving.length ? undefined : this.#seen.revision) ?? crypto.randomUUID();
+    const ids = await this.#write(async (writing) => {
+      const [table, old] = [writing.objectStore("records"), (await findLeaving(writing)).flat()];
+      await Promise.all([
+        this.#seen.keys ?? writing.objectStore("keys").add(keys, "keys"),
+        revision === this.#seen.revision || writing.objectStore("revision").put(`${revision}`, "revision"),
+        seededList && writing.objectStore("revision").put(seededList, "seeded"),
+        ...old.map((id) => table.delete(id)),
+      ]);
+      return Promise.all(rows.map((row, index) => table.add(row, index ? undefined : old[0])));
+    });
+    this.#seen = { revision, keys, last: Math.max(this.#seen.last, ids.at(-1) ?? 0) };
+  }
+
+  /** Deletes a person's records, even if others are damaged. */
+  forget(name: string): Promise<void> {
+    return this.exclusively(async () => {
+      this.#seen = (await this.#readNew()).seen;
+      if (this.#seen.keys) await this.update({ replaced: [name], records: [] });
+    });
+  }
+
+  /** Deletes the records that cannot be read, and no others. */
+  repair(): Promise<Repair> {
+    return this.exclusively(async () => {
+      const { seen, ids, rows } = await this.#readNew();
+      const opened = await Promise.all(rows.map((row) => open(seen.keys, row)));
+      const damaged = ids.filter((_, index) => !opened[index]);
+      this.#seen = seen;
+      if (damaged.length) await this.#delete(async () => damaged);
+      return { kept: rows.length - damaged.length, lost: damaged.length };
+    });
+  }
+
+  /** Deletes the database with its keys. */
+  async erase(): Promise<void> {
+    await this.exclusively(() => this.#database.delete());
+    this.#seen = { last: 0 };
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #readNew() {
+    return this.#database.read(async (reading) => {
       const revision = await reading.objectStore("revision").get("revision");
-      const afresh = revision !== this.#seen.revision;
+      // With no revision, nothing tells what has changed.
+      const afresh = revision === undefined || revision !== this.#seen.revision;
       const after = afresh ? 0 : this.#seen.last;
       const range = IDBKeyRange.lowerBound(after, true);
       const [keys, ids, rows] = await Promise.all([
@@ -57,102 +143,37 @@ export class Store {
         reading.objectStore("records").getAllKeys(range),
         reading.objectStore("records").getAll(range),
       ]);
-      return { afresh, rows, seen: { revision, keys, last: ids.at(-1) ?? after } };
+      const isLacking = keys === undefined ? rows.length > 0 : !(keys?.cipher && keys.naming);
+      if (isLacking) throw new Error("it did not give the store's keys");
+      return { afresh, ids, rows, seen: { revision, keys, last: ids.at(-1) ?? after } };
     });
-    const open = async ({ person, sealed }: Schema["records"]["value"]) => {
-      const plain = seen.keys && sealed instanceof Uint8Array && (await decrypt(seen.keys.cipher, sealed, person));
-      if (plain) return plain;
-      const message = "The stored gallery is damaged, and was left as it is. To start again, call eraseStore(name).";
-      throw new OwnfaceError("bad-gallery", message);
-    };
-    await apply({ afresh, records: await Promise.all(rows.map(open)) });
-    this.#seen = seen;
   }
 
-  /** Runs `work` while no other tab writes. Inside it, `pull` first, and then `append` or `remove`. */
-  exclusively<T>(work: () => Promise<T>): Promise<T> {
-    return navigator.locks.request(this.#name, work);
-  }
-
-  /** Stores each person's plain gallery, all or none. They are on disk when it resolves. */
-  async append(people: [name: string, plain: Bytes][]): Promise<void> {
-    const keys = this.#seen.keys ?? (await newKeys());
-    const revision = this.#seen.revision ?? crypto.randomUUID();
-    const sealOne = async ([name, plain]: [string, Bytes]) => {
-      const person = await tag(keys, name);
-      return { person, sealed: await encrypt(keys.cipher, plain, person) };
-    };
-    const rows = await Promise.all(people.map(sealOne));
-    const ids = await this.#write(async (writing) => {
-      if (!this.#seen.keys) await writing.objectStore("keys").add(keys, "keys");
-      if (!this.#seen.revision) await writing.objectStore("revision").add(revision, "revision");
-      return Promise.all(rows.map((row) => writing.objectStore("records").add(row)));
-    });
-    this.#seen = { revision, keys, last: ids.at(-1) ?? this.#seen.last };
-  }
-
-  /** Deletes all of a person's records. */
-  async remove(name: string): Promise<void> {
-    if (!this.#seen.keys) return;
-    const [person, revision] = [await tag(this.#seen.keys, name), crypto.randomUUID()];
+  /** A full disk refuses any transaction that adds, so this one only deletes, and the revision is put back apart. */
+  async #delete(find: (writing: Writing) => Promise<number[]>): Promise<void> {
     await this.#write(async (writing) => {
-      const records = writing.objectStore("records");
-      await Promise.all((await records.index("person").getAllKeys(person)).map((id) => records.delete(id)));
-      await writing.objectStore("revision").put(revision, "revision");
+      await Promise.all((await find(writing)).map((id) => writing.objectStore("records").delete(id)));
+      await writing.objectStore("revision").delete("revision");
     });
-    this.#seen.revision = revision;
-  }
-
-  /** Deletes the database with its keys, even if it cannot be opened. */
-  async erase(): Promise<void> {
-    await this.exclusively(() => this.#guard(() => deleteDB(this.#name)));
-    this.#seen = { last: 0 };
-  }
-
-  close(): void {
-    this.#database?.then((database) => database.close()).catch(() => {});
-    this.#database = undefined;
-  }
-
-  #open(): Promise<IDBPDatabase<Schema>> {
-    this.#database ??= openDB<Schema>(this.#name, 1, {
-      upgrade(database) {
-        database.createObjectStore("keys");
-        database.createObjectStore("revision");
-        database.createObjectStore("records", { autoIncrement: true }).createIndex("person", "person");
-      },
-      // Someone is erasing it. The next call opens it again, and finds it empty.
-      blocking: () => this.close(),
-      terminated: () => this.close(),
-    });
-    return this.#database;
+    this.#seen.revision = undefined;
+    const revision = crypto.randomUUID();
+    const putting = this.#write((writing) => writing.objectStore("revision").put(revision, "revision"));
+    this.#seen.revision = await putting.then(
+      () => revision,
+      () => undefined,
+    );
   }
 
   #write<T>(work: (writing: Writing) => Promise<T>): Promise<T> {
-    return this.#guard(async () => {
-      const writing = (await this.#open()).transaction(TABLES, "readwrite", { durability: "strict" });
+    return this.#database.write(async (writing) => {
+      const [revision, keys] = await Promise.all([
+        writing.objectStore("revision").get("revision"),
+        writing.objectStore("keys").count(),
+      ]);
       // Records under keys that were wiped with the site's data could never be read.
-      const unchanged = async () => {
-        if ((await writing.objectStore("revision").get("revision")) === this.#seen.revision) return;
-        throw new Error("it was cleared meanwhile");
-      };
-      return (await Promise.all([unchanged().then(() => work(writing)), writing.done]))[0];
+      if (revision !== this.#seen.revision || (this.#seen.keys && !keys)) throw new Error("it was cleared meanwhile");
+      return work(writing);
     });
-  }
-
-  async #guard<T>(work: () => Promise<T>): Promise<T> {
-    try {
-      return await work();
-    } catch (cause) {
-      this.close();
-      const { name } = Object(cause) as Error;
-      if (name === "VersionError") {
-        throw new OwnfaceError("bad-gallery", "The store was written by a newer ownface. Upgrade ownface.", { cause });
-      }
-      const fix = name === "QuotaExceededError" ? "It is full: free some space" : "Check that this site may store data";
-      const message = `The browser's storage failed (${describeError(cause) || name}), and nothing was changed. ${fix}, and try again.`;
-      throw new OwnfaceError("storage", message, { cause });
-    }
   }
 }
 
@@ -161,4 +182,8 @@ const newKeys = async (): Promise<Keys> => ({
   naming: await subtle().generateKey({ name: "HMAC", hash: "SHA-256" }, false, ["sign"]),
 });
 
-const tag = ({ naming }: Keys, name: string) => subtle().sign("HMAC", naming, new TextEncoder().encode(name));
+const tag = ({ naming }: Keys, name: string) => subtle().sign("HMAC", naming, utf8(name));
+
+/** Nothing for a row that was altered. */
+const open = async (keys: Keys | undefined, row: Row | null) =>
+  keys && row?.sealed instanceof Uint8Array ? decrypt(keys.cipher, row.sealed, row.person) : undefined;

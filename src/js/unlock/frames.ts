@@ -1,6 +1,7 @@
 // Where an attempt's frames come from.
-import { tagOf } from "../input/capture.js";
+
 import type { ImageInput } from "../input/index.js";
+import { tagOf } from "../pixels/captured.js";
 import { expect } from "../run-options.js";
 
 /** A playing video, or frames of the caller's own, as in Node or a worker. */

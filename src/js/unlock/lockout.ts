@@ -57,6 +57,17 @@ export class Lockout {
     if (failures > 0) this.#write(name, { failures, at: Date.now() });
   }
 
+  /** Failures follow a person to a new name, so that a rename gives no fresh tries. */
+  move(from: string, to: string): void {
+    try {
+      const [moved, known] = [this.#read(from), this.#read(to)];
+      this.clear(from);
+      if (moved.failures >= Math.max(known.failures, 1)) this.#write(to, moved);
+    } catch {
+      // Storage that cannot be reached holds no tallies.
+    }
+  }
+
   /** Forgets the failures of one name, or of all. */
   clear(name?: string): void {
     try {

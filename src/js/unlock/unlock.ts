@@ -1,9 +1,8 @@
 // The caller's side of unlocking: passes frames to the engine and prompts to the user.
 import type { Channel } from "../channel/channel.js";
 import { OwnfaceError } from "../error.js";
-import type { FacesEngine } from "../faces/engine.js";
 import type { Wasm } from "../generated/faces.js";
-import { capture } from "../input/index.js";
+import { type Captured, capture } from "../input/index.js";
 import { expect, splitOptions } from "../run-options.js";
 import { checkSource, type FrameSource, framesOf } from "./frames.js";
 import type { Lockout } from "./lockout.js";
@@ -37,6 +36,14 @@ export interface UnlockResult {
   retryAfter: number;
 }
 
+/** What an attempt needs of the engine. */
+export interface UnlockEngine {
+  beginUnlock(name: string, options: Wasm.UnlockOptions, seed: number): Promise<{ id: number; timeout: number }>;
+  continueUnlock(id: number, image: Captured, time: number): Promise<{ status: Wasm.Status; hasCompared: boolean }>;
+  endUnlock(id: number): Wasm.Status;
+  close(): void;
+}
+
 const PROMPTS: Record<Wasm.Ask, string> = {
   "show-face": "Show your whole face to the camera",
   "one-face": "Only one person, please",
@@ -63,7 +70,7 @@ function failure(reason: keyof typeof FAILURES, retryAfter: number): UnlockResul
 }
 
 export async function unlock(
-  channel: Channel<FacesEngine>,
+  channel: Pick<Channel<UnlockEngine>, "call">,
   lockout: Lockout,
   name: string,
   source: FrameSource,

@@ -7,7 +7,7 @@ use super::weights::vectors;
 use crate::error::Result;
 use crate::net::graph::Activation;
 
-pub(super) enum Curve {
+pub(super) enum Activator {
     None,
     Relu,
     Clamp(f32, f32),
@@ -15,7 +15,7 @@ pub(super) enum Curve {
     Leaky(Vec<f32x4>),
 }
 
-impl Curve {
+impl Activator {
     pub fn new(activation: &Activation) -> Result<Self> {
         Ok(match activation {
             Activation::None => Self::None,
@@ -47,27 +47,27 @@ pub(super) fn clamp(x: f32x4, [low, high]: [f32x4; 2]) -> f32x4 {
     cast(cast::<_, u32x4>(cast::<_, i32x4>(x).min(cast(high))).min(cast(low)))
 }
 
-/// Compiles `$body` once for each kind of curve, so that its loops hold no branch. In it,
+/// Compiles `$body` once for each kind of activator, so that its loops hold no branch. In it,
 /// `$for_vector(v)` is the function to apply to the `v`th vector of a pixel.
-macro_rules! with_curve {
-    ($curve:expr, |$for_vector:ident| $body:expr) => {{
+macro_rules! with_activator {
+    ($activator:expr, |$for_vector:ident| $body:expr) => {{
         use wide::f32x4;
-        use $crate::net::kernels::activation::{Curve, clamp, negative_part, positive_part};
-        match $curve {
-            Curve::None => {
+        use $crate::net::kernels::activation::{Activator, clamp, negative_part, positive_part};
+        match $activator {
+            Activator::None => {
                 let $for_vector = |_: usize| |x: f32x4| x;
                 $body
             }
-            Curve::Relu => {
+            Activator::Relu => {
                 let $for_vector = |_: usize| |x: f32x4| positive_part(x);
                 $body
             }
-            Curve::Clamp(low, high) => {
+            Activator::Clamp(low, high) => {
                 let bounds = [f32x4::splat(-low.abs()), f32x4::splat(high.abs())];
                 let $for_vector = |_: usize| move |x: f32x4| clamp(x, bounds);
                 $body
             }
-            Curve::Leaky(slopes) => {
+            Activator::Leaky(slopes) => {
                 let $for_vector = |vector: usize| {
                     let slope = slopes[vector];
                     move |x: f32x4| x + slope * negative_part(x)
@@ -78,12 +78,12 @@ macro_rules! with_curve {
     }};
 }
 
-pub(super) use with_curve;
+pub(super) use with_activator;
 
-impl Curve {
-    /// Applies the curve to the vectors of one pixel.
+impl Activator {
+    /// Applies the activator to the vectors of one pixel.
     pub fn apply(&self, pixel: &mut [f32x4]) {
-        with_curve!(self, |for_vector| {
+        with_activator!(self, |for_vector| {
             pixel
                 .iter_mut()
                 .enumerate()

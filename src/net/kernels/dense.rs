@@ -4,7 +4,7 @@
 use bytemuck::{cast, cast_slice_mut};
 use wide::{f32x4, i8x16, i16x8, i16x16, i32x4};
 
-use super::activation::Curve;
+use super::activation::Activator;
 use super::bytes::to_bytes;
 use super::quantize::{Rounder, largest};
 use super::weights::{condition, vectors};
@@ -64,7 +64,7 @@ pub(in crate::net) struct Dense {
     /// For each filter, the value of one step of its integers.
     scale: Vec<f32>,
     bias: Vec<f32x4>,
-    curve: Curve,
+    activator: Activator,
 }
 
 impl Dense {
@@ -91,8 +91,8 @@ impl Dense {
             let top = condition(&mut filter, node.scale[index])?;
             *step = weights.push(&filter, top);
         }
-        let (bias, curve) = (vectors(&node.shift)?, Curve::new(&node.activation)?);
-        Ok(Self { weights, length, channels_first: filters.channels_first, scale, bias, curve })
+        let (bias, activator) = (vectors(&node.shift)?, Activator::new(&node.activation)?);
+        Ok(Self { weights, length, channels_first: filters.channels_first, scale, bias, activator })
     }
 
     #[inline(never)]
@@ -142,7 +142,7 @@ impl Dense {
         if let Some(residual) = residual {
             out.iter_mut().zip(residual.pixel(0)).for_each(|(sum, value)| *sum += *value);
         }
-        self.curve.apply(out);
+        self.activator.apply(out);
     }
 }
 

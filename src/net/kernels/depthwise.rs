@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use wide::f32x4;
 
-use super::activation::{Curve, with_curve};
+use super::activation::{Activator, with_activator};
 use super::weights::vectors;
 use super::{View, ViewMut};
 use crate::error::Result;
@@ -15,7 +15,7 @@ pub(in crate::net) struct Depthwise {
     window: Window,
     /// For each vector of channels: the taps row by row, then the bias.
     filters: Vec<f32x4>,
-    curve: Curve,
+    activator: Activator,
 }
 
 impl Depthwise {
@@ -32,7 +32,11 @@ impl Depthwise {
                 filters[(channel / 4 * length + tap) * 4 + channel % 4] = value;
             }
         }
-        Ok(Self { window, filters: vectors(&filters)?, curve: Curve::new(&node.activation)? })
+        Ok(Self {
+            window,
+            filters: vectors(&filters)?,
+            activator: Activator::new(&node.activation)?,
+        })
     }
 
     /// Fills `out` with the rows of the result from `first_row` on.
@@ -81,11 +85,16 @@ impl Depthwise {
         // The outputs whose right-hand column is inside the input. At most one more follows.
         let whole = if STRIDE == 1 { width - 1 } else { (width - skipped) / 2 };
         let last_is_cut = out_width > whole;
-        assert!(out_width == whole || (out_width == whole + 1 && skipped + STRIDE * whole < width));
+        // At stride 1 the first column is read before the loop, and the last output is always written.
+        let (columns_read, columns_written) = match STRIDE {
+            1 => (1 + whole, whole + 1),
+            _ => (skipped + 2 * whole + usize::from(last_is_cut), whole + usize::from(last_is_cut)),
+        };
+        assert!(columns_read <= width && columns_written == out_width);
 
-        with_curve!(&self.curve, |for_vector| {
+        with_activator!(&self.activator, |for_vector| {
             for (vector, filter) in self.filters.as_chunks::<10>().0[..vectors].iter().enumerate() {
-                let (curve, filter) = (for_vector(vector), *filter);
+                let (activator, filter) = (for_vector(vector), *filter);
                 let mut from = lines
                     .map(|(line, real)| (line.as_ptr().wrapping_add(real * vector), real * step));
                 let mut to = out.as_mut_ptr().wrapping_add(vector);
@@ -99,7 +108,7 @@ impl Depthwise {
                 };
                 let mut write = |sum: f32x4| {
                     // SAFETY: by the assertion, the loops below write `out_width` columns.
-                    unsafe { *to = curve(sum) };
+                    unsafe { *to = activator(sum) };
                     to = to.wrapping_add(out_step);
                 };
                 let add = |sum: f32x4, column: [f32x4; 3], tap: usize| {
@@ -149,7 +158,7 @@ impl Depthwise {
                     }
                 }
             }
-            self.curve.apply(sums);
+            self.activator.apply(sums);
         }
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use wide::f32x4;
 
-use super::activation::Curve;
+use super::activation::Activator;
 use super::weights::vectors;
 use super::{Sources, ViewMut};
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::net::graph::Node;
 pub(in crate::net) struct Map {
     scale: Vec<f32x4>,
     shift: Vec<f32x4>,
-    curve: Curve,
+    activator: Activator,
 }
 
 impl Map {
@@ -20,7 +20,7 @@ impl Map {
         Ok(Self {
             scale: vectors(&node.scale)?,
             shift: vectors(&node.shift)?,
-            curve: Curve::new(&node.activation)?,
+            activator: Activator::new(&node.activation)?,
         })
     }
 
@@ -30,7 +30,7 @@ impl Map {
     pub fn run(&self, Sources { input, residual }: Sources, out: ViewMut) {
         let (from, to): (&[f32], &mut [f32]) = (cast_slice(input.data), cast_slice_mut(out.data));
         let length = 4 * self.scale.len();
-        super::activation::with_curve!(&self.curve, |for_vector| {
+        super::activation::with_activator!(&self.activator, |for_vector| {
             for pixel in 0..input.shape.pixels() {
                 let residual = residual.map_or(&[][..], |residual| residual.pixel(pixel));
                 let from = from[pixel * input.stride..][..length].as_chunks().0;

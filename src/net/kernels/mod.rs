@@ -130,7 +130,7 @@ pub(super) struct Sources<'a> {
 }
 
 /// Working memory that the steps share. Each grows it to its needs when it is built.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scratch {
     floats: Vec<f32x4>,
     /// A padded copy of a whole map.

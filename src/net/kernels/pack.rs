@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use wide::{f32x4, i16x8, i32x4};
 
-use super::activation::Curve;
+use super::activation::Activator;
 use super::bytes::{RUN, pack_filter, round_filter, suits_bytes};
 use super::product::{Multiply, Panels};
 use super::quantize::{Rounder, pixel_bits};
@@ -51,7 +51,7 @@ pub(super) fn pack(
         depth,
         scale: vec![f32x4::ZERO; width],
         bias: vectors(&node.shift)?,
-        curve: Curve::new(&node.activation)?,
+        activator: Activator::new(&node.activation)?,
     };
 
     let mut stored = vec![0.0; length];

@@ -10,7 +10,7 @@ use std::array::from_fn;
 use bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4};
 
-use super::activation::{Curve, with_curve};
+use super::activation::{Activator, with_activator};
 use super::{View, ViewMut};
 
 pub(super) type Multiply = fn(Rows, &Panels, &mut Target);
@@ -118,7 +118,7 @@ pub(super) struct Panels {
     /// For each filter, the value of one step of its integers.
     pub scale: Vec<f32x4>,
     pub bias: Vec<f32x4>,
-    pub curve: Curve,
+    pub activator: Activator,
 }
 
 impl Panels {
@@ -154,7 +154,7 @@ pub(super) struct Target<'a, 'b> {
     pub first: usize,
 }
 
-/// Writes `curve(rows x panels + bias + residual)`.
+/// Writes `activator(rows x panels + bias + residual)`.
 #[inline(never)]
 pub(super) fn multiply<A: Arithmetic>(rows: Rows, panels: &Panels, target: &mut Target) {
     multiply_inline::<A>(rows, panels, target);
@@ -217,7 +217,7 @@ fn multiply_panel<A: Arithmetic, const V: usize>(
         scale: from_fn(|v| panels.scale[vector + v] * rows.scale),
         bias: from_fn(|v| panels.bias[vector + v]),
         residual,
-        curve: &panels.curve,
+        activator: &panels.activator,
         vector,
         out: out.as_mut_ptr(),
         out_step,
@@ -242,7 +242,7 @@ struct Tiles<'a, const V: usize> {
     scale: [f32x4; V],
     bias: [f32x4; V],
     residual: Option<[Column; V]>,
-    curve: &'a Curve,
+    activator: &'a Activator,
     /// The panel's first vector in a pixel.
     vector: usize,
     out: *mut f32x4,
@@ -277,7 +277,7 @@ impl<const V: usize> Tiles<'_, V> {
                 }
             }
         }
-        with_curve!(self.curve, |for_vector| {
+        with_activator!(self.activator, |for_vector| {
             let curves: [_; V] = from_fn(|v| for_vector(self.vector + v));
             for row in values {
                 for v in 0..V {

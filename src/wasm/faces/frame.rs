@@ -1,9 +1,9 @@
 //! Pixels and the settings of the call that they belong to.
 
 use crate::convert::{Result, options_from_js};
-use ownface::Image;
-use ownface::locate::{BoundingBox, Detection};
-use ownface::recognizer::{Query, VideoTime};
+use ownface::locate::{BoundingBox, Face};
+use ownface::pipeline::{Query, VideoTime};
+use ownface::{DescribedFace, FaceChoice, Image, Pipeline};
 use wasm_bindgen::prelude::*;
 
 /// A call that takes a `Frame` by value frees it.
@@ -30,7 +30,7 @@ impl Frame {
     ) -> Result<Frame> {
         let mut query: Query = options_from_js(query)?;
         query.video = source.zip(time).map(|(source, time)| VideoTime { source, time });
-        if let Some(BoundingBox { x, y, width, height }) = &mut query.face {
+        if let Some(FaceChoice::At(BoundingBox { x, y, width, height })) = &mut query.face {
             [x, y, width, height].into_iter().for_each(|length| *length /= scale);
         }
         Ok(Self { image: Image::new(data, width, height)?, query, scale })
@@ -38,7 +38,13 @@ impl Frame {
 }
 
 impl Frame {
-    pub(super) fn for_caller(&self, detection: Detection) -> Detection {
-        detection.scaled(self.scale)
+    pub(super) fn for_caller(&self, face: Face) -> Face {
+        face.scaled(self.scale)
+    }
+
+    pub(super) fn describe(&self, pipeline: &mut Pipeline, face: &Face) -> Result<DescribedFace> {
+        let mut described = pipeline.describe_face(&self.image, face)?;
+        described.quality.size *= self.scale;
+        Ok(described)
     }
 }

@@ -1,7 +1,8 @@
 //! What both recognizer binaries export. Each function converts, and forwards to the library.
 
-mod batch;
+mod described;
 mod frame;
 mod models;
+mod people;
 mod recognizer;
 mod unlock;

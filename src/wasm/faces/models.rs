@@ -1,9 +1,8 @@
 //! Model files, read apart from the recognizer so that an error can name the file at fault.
 
 use crate::convert::{Result, options_from_js};
-use ownface::describe::{self, FisherLbp, Lbph, Neural};
-use ownface::locate;
 use ownface::net::Network;
+use ownface::{describe, locate, recognizer};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -21,26 +20,48 @@ impl Locator {
 pub struct Describer(pub(super) Box<dyn describe::Describer>);
 
 #[wasm_bindgen]
-impl Describer {
-    #[wasm_bindgen(js_name = fisherLbp)]
-    pub fn fisher_lbp(weights: &[u8]) -> Result<Describer> {
-        Ok(Self(Box::new(FisherLbp::from_bytes(weights)?)))
+pub struct PackagedCurve(pub(super) describe::Curve);
+
+#[wasm_bindgen]
+impl PackagedCurve {
+    #[wasm_bindgen(constructor)]
+    pub fn new(file: &[u8]) -> Result<PackagedCurve> {
+        Ok(Self(describe::Curve::from_bytes(file)?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Setup(pub(super) recognizer::Setup);
+
+#[wasm_bindgen]
+impl Setup {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: JsValue) -> Result<Setup> {
+        Ok(Self(recognizer::Setup::new(options_from_js(options)?, None)?))
     }
 
-    pub fn neural(
-        onnx: Vec<u8>,
-        #[wasm_bindgen(unchecked_param_type = "NeuralOptions")] options: JsValue,
-    ) -> Result<Describer> {
-        Ok(Self(Box::new(Neural::new(onnx, &options_from_js(options)?, crate::kernels())?)))
+    #[wasm_bindgen(js_name = weightsFile)]
+    pub fn weights_file(&self) -> Option<String> {
+        self.0.weights_file().map(String::from)
+    }
+
+    #[wasm_bindgen(js_name = curveFile)]
+    pub fn curve_file(&self) -> Option<String> {
+        self.0.curve_file().map(String::from)
+    }
+
+    #[wasm_bindgen(js_name = isNeural)]
+    pub fn is_neural(&self) -> bool {
+        self.0.is_neural()
     }
 
     /// Refuses a file that is too large before it is copied in.
     #[wasm_bindgen(js_name = checkFileLength)]
-    pub fn check_file_length(length: f64) -> Result<()> {
+    pub fn check_file_length(&self, length: f64) -> Result<()> {
         Ok(Network::check_file_length(length as usize)?)
     }
 
-    pub fn lbph() -> Describer {
-        Self(Box::new(Lbph::new()))
+    pub fn describer(&self, weights: Vec<u8>) -> Result<Describer> {
+        Ok(Describer(self.0.describer(weights, crate::kernels())?))
     }
 }

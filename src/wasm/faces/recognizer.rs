@@ -1,24 +1,15 @@
-//! The recognizer's calls.
+//! The recognizer's calls that list an image's faces.
 
-use super::batch::Batch;
 use super::frame::Frame;
-use super::models::{Describer, Locator};
-use crate::convert::{Result, options_from_js, to_js};
+use super::models::{Describer, Locator, PackagedCurve, Setup};
+use crate::convert::{Result, assign, options_from_js, to_js};
 use js_sys::{Array, Float32Array};
-use ownface::gallery::Identity;
-use ownface::locate::{Detection, Face, Template};
-use ownface::{Image, recognizer};
+use ownface::describe::RecognizerMethod;
+use ownface::image::Point;
+use ownface::locate::{Face, Template};
+use ownface::{Image, Pipeline, Subject};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-
-/// A detection, and the fields that a call adds to it.
-#[derive(Serialize)]
-struct Found<T> {
-    #[serde(flatten)]
-    detection: Detection,
-    #[serde(flatten)]
-    more: T,
-}
 
 #[derive(Serialize)]
 struct Aligned {
@@ -26,22 +17,23 @@ struct Aligned {
 }
 
 #[derive(Serialize)]
-struct Described {
+struct Described<'a> {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     descriptor: Float32Array,
+    template: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    picture: Option<&'a Image>,
 }
 
-/// The faces of one enrolment.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Captures(Vec<recognizer::Capture>);
+#[derive(Serialize)]
+struct Landmarks {
+    landmarks: Vec<Point>,
+}
 
-#[wasm_bindgen]
-impl Captures {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Captures {
-        Self::default()
-    }
+#[derive(Serialize)]
+struct About<'a> {
+    method: RecognizerMethod,
+    model: &'a str,
 }
 
 #[wasm_bindgen]
@@ -50,122 +42,92 @@ pub struct Recognizer(pub(super) ownface::Recognizer);
 #[wasm_bindgen]
 impl Recognizer {
     #[wasm_bindgen(constructor)]
-    pub fn new(locator: Locator, describer: Describer, options: JsValue) -> Result<Recognizer> {
-        Ok(Self(ownface::Recognizer::new(locator.0, describer.0, options_from_js(options)?)?))
+    pub fn new(
+        setup: Setup,
+        locator: Locator,
+        describer: Describer,
+        curve: Option<PackagedCurve>,
+    ) -> Result<Recognizer> {
+        let curve = curve.map(|curve| curve.0);
+        Ok(Self(ownface::Recognizer::new(&setup.0, locator.0, describer.0, curve)?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "{ method: RecognizerMethod; model: string }")]
+    pub fn about(&self) -> JsValue {
+        let header = self.0.gallery().header();
+        to_js(&About { method: header.method, model: &header.model })
+    }
+
+    #[wasm_bindgen(js_name = maxSide)]
+    pub fn max_side(&mut self, query: JsValue) -> Result<usize> {
+        Ok(self.0.pipeline().max_side(&options_from_js(query)?)?)
     }
 
     #[wasm_bindgen(js_name = lacksFullRange)]
     pub fn lacks_full_range(&mut self, frame: &Frame) -> Result<bool> {
-        let min_face = self.0.min_face(&frame.query)?;
-        Ok(self.0.locator().lacks_full_range(frame.image.width(), frame.image.height(), min_face))
+        let (pipeline, Frame { image, query, .. }) = (self.0.pipeline(), frame);
+        let min_face = pipeline.min_face(query)?;
+        Ok(pipeline.locator().lacks_full_range(image.width(), image.height(), min_face))
     }
 
     #[wasm_bindgen(js_name = addFullRange)]
     pub fn add_full_range(&mut self, file: &[u8]) -> Result<()> {
-        Ok(self.0.locator().add_full_range(file)?)
+        Ok(self.0.pipeline().locator().add_full_range(file)?)
     }
 
-    pub fn detect(&mut self, frame: Frame) -> Result<JsValue> {
-        self.each_face(&frame, |_, _| Ok(()))
+    pub fn detect(&mut self, frame: Frame, landmarks: bool) -> Result<Array> {
+        self.each_face(&frame, landmarks, |_, _| Ok(JsValue::NULL))
     }
 
-    pub fn align(&mut self, frame: Frame) -> Result<JsValue> {
-        self.each_face(&frame, |_, face| {
-            Ok(Aligned { image: face.crop(&frame.image, &Template::ARCFACE) })
+    pub fn align(&mut self, frame: Frame, landmarks: bool) -> Result<Array> {
+        self.each_face(&frame, landmarks, |_, face| {
+            Ok(to_js(&Aligned { image: face.crop(&frame.image, &Template::ARCFACE) }))
         })
     }
 
-    pub fn describe(&mut self, frame: Frame) -> Result<JsValue> {
-        self.each_face(&frame, |recognizer, face| {
-            Ok(Described {
-                descriptor: recognizer.describe(&frame.image, face)?.to_vec()[..].into(),
-            })
+    pub fn describe(&mut self, frame: Frame, landmarks: bool) -> Result<Array> {
+        self.each_face(&frame, landmarks, |pipeline, face| {
+            let face = frame.describe(pipeline, face)?;
+            let descriptor = face.descriptor().to_vec()[..].into();
+            Ok(to_js(&Described {
+                descriptor,
+                template: face.to_template()?,
+                picture: face.picture(),
+            }))
         })
     }
 
-    pub fn identify(&mut self, frame: Frame) -> Result<JsValue> {
-        let found = |(face, more): (Face, Identity)| Found {
-            detection: frame.for_caller(face.detection),
-            more,
-        };
-        Ok(to_js(
-            &self
-                .0
-                .identify(&frame.image, &frame.query)?
-                .into_iter()
-                .map(found)
-                .collect::<Vec<_>>(),
-        ))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Verdict")]
-    pub fn verify(&mut self, name: &str, frame: Frame) -> Result<JsValue> {
-        Ok(to_js(&self.0.verify(name, &frame.image, &frame.query)?))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Verdict")]
-    pub fn compare(&mut self, first: &Frame, second: &Frame) -> Result<JsValue> {
-        Ok(to_js(&self.0.compare([first, second].map(|frame| (&frame.image, &frame.query)))?))
-    }
-
-    pub fn capture(&mut self, into: &mut Captures, frame: Frame) -> Result<()> {
-        let mut capture = self.0.capture(&frame.image, &frame.query)?;
-        capture.detection = frame.for_caller(capture.detection);
-        into.0.push(capture);
-        Ok(())
-    }
-
-    #[wasm_bindgen(js_name = prepareEnrolment, unchecked_return_type = "[Batch, Enrolled]")]
-    pub fn prepare_enrolment(&self, name: &str, captures: &mut Captures) -> Result<Array> {
-        let (batch, enrolled) = self.0.prepare_enrolment(name, std::mem::take(&mut captures.0))?;
-        Ok(Array::of2(&Batch(batch).into(), &to_js(&enrolled)))
-    }
-
-    pub fn vet(&self, batch: Batch) -> Result<Batch> {
-        Ok(Batch(self.0.gallery().vet(batch.0)?))
-    }
-
-    pub fn add(&mut self, batch: Batch) -> Result<()> {
-        Ok(self.0.add(batch.0)?)
-    }
-
-    pub fn forget(&mut self, name: &str) -> bool {
-        self.0.forget(name)
-    }
-
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "[string, number][]")]
-    pub fn people(&self) -> JsValue {
-        let people = self.0.gallery().people().iter();
-        to_js(&people.map(|person| (&person.name, person.samples.len())).collect::<Vec<_>>())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Header")]
-    pub fn header(&self) -> JsValue {
-        to_js(self.0.gallery().header())
-    }
-
-    pub fn save(&self) -> Result<Vec<u8>> {
-        Ok(self.0.gallery().save()?)
+    pub fn identify(&mut self, frame: Frame, landmarks: bool) -> Result<Array> {
+        let found = self.0.identify(Subject::from(&frame.image).with(frame.query))?.into_iter();
+        Ok(found
+            .map(|(face, identity)| listed(&frame, face, landmarks, &to_js(&identity)))
+            .collect())
     }
 }
 
 impl Recognizer {
-    fn each_face<T: Serialize>(
+    fn each_face(
         &mut self,
         frame: &Frame,
-        more: impl Fn(&mut ownface::Recognizer, &Face) -> ownface::Result<T>,
-    ) -> Result<JsValue> {
-        let mut found = Vec::new();
-        for face in self.0.detect(&frame.image, &frame.query)? {
-            found.push(Found {
-                more: more(&mut self.0, &face)?,
-                detection: frame.for_caller(face.detection),
-            });
+        landmarks: bool,
+        more: impl Fn(&mut Pipeline, &Face) -> Result<JsValue>,
+    ) -> Result<Array> {
+        let (pipeline, found) = (self.0.pipeline(), Array::new());
+        for face in pipeline.find(&frame.image, &frame.query)? {
+            let more = more(pipeline, &face)?;
+            found.push(&listed(frame, face, landmarks, &more));
         }
-        Ok(to_js(&found))
+        Ok(found)
     }
+}
+
+/// A detection, and the fields that a call adds to it.
+fn listed(frame: &Frame, face: Face, with_landmarks: bool, more: &JsValue) -> JsValue {
+    let Face { detection, mesh } = frame.for_caller(face);
+    let found = assign(to_js(&detection), &with_landmarks.then_some(Landmarks { landmarks: mesh }));
+    js_sys::Object::assign(
+        found.unchecked_ref::<js_sys::Object>(),
+        more.unchecked_ref::<js_sys::Object>(),
+    )
+    .into()
 }

@@ -1,0 +1,73 @@
+// Measures the package's thresholds, and writes weights/<preset>.curve: `npm run curves -- compact lbph`.
+// It needs the data sets. FaceNet also needs OWNFACE_FACENET to name its file.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
+import glue from "../src/js/generated/tuning.js";
+import { dataSet, shared, split } from "../tests/support/data.mjs";
+import { childrenOf, fairFace, isCalibrated, sideLit } from "../tests/support/groups.mjs";
+import { at, run } from "./lib/shell.mjs";
+
+const FLAGS = {
+  compact: [],
+  sface: ["--model", shared("models/face_recognition_sface_2021dec_int8bq.onnx")],
+  facenet: ["--model", process.env.OWNFACE_FACENET],
+  "fisher-lbp": [],
+  lbph: [],
+};
+
+const folder = at(".cache/curves");
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FLAGS);
+
+function list(name, samples) {
+  writeFileSync(at(folder, name), samples.map(({ image, label }) => `${image};${label}\n`).join(""));
+  return at(folder, name);
+}
+
+/** Takes the first few faces that `wanted` accepts out of the pool, so that none serves twice. */
+function take(pool, count, wanted = () => true) {
+  const taken = [...pool].filter(wanted).slice(0, count);
+  for (const face of taken) pool.delete(face);
+  return taken;
+}
+
+mkdirSync(folder, { recursive: true });
+const pool = new Set(fairFace("train"));
+const races = [...new Set([...pool].map(({ race }) => race))];
+const aged = (ages) => (face) => face.age === ages;
+const groups = [
+  ...["0-2", "3-9"].flatMap((ages) => take(pool, 300, aged(ages)).map((face) => ({ ...face, group: ages }))),
+  ...races.flatMap((race) =>
+    take(pool, 350, (face) => face.race === race && face.isAdult).map((face) => ({ ...face, group: race })),
+  ),
+];
+// The people whom train/photos.py holds out are new to the compact network.
+const lfw = dataSet("lfw/train");
+const isHeldOut = ({ label }) => crc32(label) % 6 === 0;
+const onePhotoEach = (samples) => [...new Map(samples.map((sample) => [sample.label, sample])).values()];
+
+const crowd = [
+  ...take(pool, 500, aged("0-2")),
+  ...take(pool, 800, aged("3-9")),
+  ...take(pool, 5600, (face) => face.age !== "3-9"),
+  ...onePhotoEach(lfw.filter((sample) => !isHeldOut(sample))),
+];
+const [fairface, heldOut] = [list("fairface", groups), list("lfw", split(lfw.filter(isHeldOut), 6).train)];
+const byGroup = groups.map(({ image, group }) => ({ image, label: group }));
+const common = [
+  ...["--crowd", list("crowd", crowd), "--labels", list("labels", byGroup), "--groups"],
+  shared("data/orl"),
+  shared("data/yale-a"),
+  list("fgnet", childrenOf(0, 12).filter(isCalibrated)),
+  list("yale-b", sideLit().filter(isCalibrated)),
+];
+
+const wasm = glue();
+wasm.initSync({ module: readFileSync(at("dist/assets/tuning.wasm")) });
+for (const name of names) {
+  const [output, curve] = [at(folder, `${name}.json`), at("weights", `${name}.curve`)];
+  // Fisher-LBP was fitted on all of LFW's training people.
+  const sets = name === "fisher-lbp" ? [fairface] : [fairface, heldOut];
+  const flags = [...common, "--preset", name, ...FLAGS[name], "--output", output];
+  run(process.execPath, [at("dist/node/cli.js"), "calibrate", ...sets, ...flags]);
+  writeFileSync(curve, wasm.curveFile(JSON.parse(readFileSync(output, "utf8"))));
+}

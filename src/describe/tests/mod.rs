@@ -1,0 +1,3 @@
+//! What the tests of several describers share.
+
+pub mod made_up;
