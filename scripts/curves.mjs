@@ -54,7 +54,7 @@ const crowd = [
 const [fairface, heldOut] = [list("fairface", groups), list("lfw", split(lfw.filter(isHeldOut), 6).train)];
 const byGroup = groups.map(({ image, group }) => ({ image, label: group }));
 const common = [
-  ...["--crowd", list("crowd", crowd), "--labels", list("labels", byGroup), "--groups"],
+  ...["--labels", list("labels", byGroup), "--groups"],
   shared("data/orl"),
   shared("data/yale-a"),
   list("fgnet", childrenOf(0, 12).filter(isCalibrated)),
@@ -67,7 +67,18 @@ for (const name of names) {
   const [output, curve] = [at(folder, `${name}.json`), at("weights", `${name}.curve`)];
   // Fisher-LBP was fitted on all of LFW's training people.
   const sets = name === "fisher-lbp" ? [fairface] : [fairface, heldOut];
-  const flags = [...common, "--preset", name, ...FLAGS[name], "--output", output];
+  // FaceNet is slow, and its long descriptors leave room for only half as many centres.
+  const faces = crowd.filter((face, index) => name !== "facenet" || !face.race || index % 4 === 0);
+  const flags = [
+    ...common,
+    "--crowd",
+    list(`crowd-${name}`, faces),
+    "--preset",
+    name,
+    ...FLAGS[name],
+    "--output",
+    output,
+  ];
   run(process.execPath, [at("dist/node/cli.js"), "calibrate", ...sets, ...flags]);
   writeFileSync(curve, wasm.curveFile(JSON.parse(readFileSync(output, "utf8"))));
 }

@@ -59,7 +59,10 @@ def cut(crops: Tensor, dice: Dice) -> Tensor:
 
 
 def blur(crops: Tensor, dice: Dice) -> Tensor:
-    small = functional.interpolate(crops, int(dice.between(12, 36)[0]), mode="area")
+    """Out of focus, or smeared along one axis."""
+    side, kind = int(dice.between(8, 32)[0]), int(dice.between(0, 4)[0])
+    size = [(SIDE, side), (side, SIDE), (side + 4, side + 4), (side + 4, side + 4)][kind]
+    small = functional.interpolate(crops, size, mode="area")
     return functional.interpolate(small, SIDE, mode="bicubic")
 
 
@@ -68,6 +71,6 @@ def darken(crops: Tensor, dice: Dice) -> Tensor:
 
 
 def spoil(crops: Tensor, dice: Dice) -> Tensor:
-    for way, share in ((cover, 0.3), (side_light, 0.4), (cut, 0.35), (blur, 0.12), (darken, 0.1)):
+    for way, share in ((cover, 0.3), (side_light, 0.4), (cut, 0.35), (blur, 0.22), (darken, 0.1)):
         crops = torch.lerp(crops, way(crops, dice), dice.chance(share))
     return crops.clamp(0, 1)

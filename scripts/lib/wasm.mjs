@@ -39,11 +39,28 @@ export function buildWasm(names) {
     const read = (file) => readFileSync(at(folder, file), "utf8");
     writeFileSync(`${glue}.js`, factory(read("bindings.js")));
     writeFileSync(`${glue}.d.ts`, factoryTypes(read("bindings.d.ts")));
+    if (!names.length && name.startsWith("faces") && !process.env.OWNFACE_PROFILE)
+      shrink(at(folder, "bindings_bg.wasm"));
     const code = withoutLocalPaths(readFileSync(at(folder, "bindings_bg.wasm")), crates);
     writeFileSync(shipped, Buffer.concat([code, customSection("ownface", manifest.version)]));
     writeFileSync(stamp, inputs);
   }
   return { files: binaries.map((binary) => basename(binary)), crates };
+}
+
+/** Takes 6% off, at the same speed. It is slow, so only the files that every page downloads get it. */
+function shrink(file) {
+  const features = [
+    "simd",
+    "relaxed-simd",
+    "bulk-memory",
+    "sign-ext",
+    "nontrapping-float-to-int",
+    "reference-types",
+    "multivalue",
+  ];
+  const flags = features.map((feature) => `--enable-${feature}`);
+  run(process.execPath, [at("node_modules/binaryen/bin/wasm-opt"), ...flags, "-Os", file, "-o", file]);
 }
 
 /**

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { createRecognizer } from "../../dist/node/index.js";
 import { pgm, workspace } from "../support/cli.mjs";
 import { byPerson, dataSet, needsData, shared, split } from "../support/data.mjs";
+import { fairFace } from "../support/groups.mjs";
 import { patterns } from "../support/synthetic.mjs";
 
 const list = (samples) => samples.map(({ label, image }) => `${image};${label}`).join("\n");
@@ -66,10 +67,38 @@ test("a curve from calibrate holds on other people, and a recognizer takes it", 
   assert.deepEqual(JSON.parse(readFileSync(path("c.json"), "utf8")), curve);
 
   const faces = await createRecognizer({ curve });
-  const { threshold } = await faces.compare(orl(1, 1), orl(1, 2));
-  assert.ok(Math.abs(threshold - curve.rows[0].thresholds[curve.rates.indexOf(1e-4)]) < 1e-6);
+  const [{ threshold: uncrowded }] = await faces.identify(orl(1, 1));
+  assert.ok(Math.abs(uncrowded - curve.rows[0].thresholds[curve.rates.indexOf(1e-4)]) < 1e-6);
+  assert.ok((await faces.compare(orl(1, 1), orl(1, 2))).threshold < uncrowded);
+  assert.equal(curve.model, faces.modelId);
   const [nearest] = sets[0].lookAlikes;
   assert.ok(Math.abs((await faces.compare(...nearest.photos, { minFace: 0.15 })).distance - nearest.distance) < 1e-3);
+});
+
+test("a model of one's own gets a crowd, and a report by group", needsData, async (context) => {
+  const { run, write } = workspace(context);
+  const faces = fairFace("val")
+    .filter(({ race }) => race === "Black" || race === "White")
+    .slice(0, 130);
+  write("set.csv", list(faces));
+  write("labels.csv", ["file,race,age", ...faces.map(({ image, race, age }) => [image, race, age])].join("\n"));
+  const labels = ["--labels", "labels.csv", "--group-column", "race"];
+  const { stdout, stderr } = await run([
+    "calibrate",
+    "set.csv",
+    "--model",
+    shared("models/mobileface_v2.onnx"),
+    "--json",
+    ...labels,
+  ]);
+  assert.ok(stdout, stderr);
+  const { curve, groups } = JSON.parse(stdout);
+  assert.deepEqual(
+    groups.slice(0, 3).map(({ name }) => name),
+    ["set.csv: Black", "set.csv: White", "Spoilt: side-light"],
+  );
+  assert.ok(groups.every(({ falseMatchRate }) => falseMatchRate < 2e-3));
+  assert.ok(curve.model.startsWith("onnx-") && curve.crowd.spoils.length > 0);
 });
 
 test("weights from fit decide by their own curve, and keep their galleries apart", needsData, async (context) => {

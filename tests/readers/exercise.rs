@@ -86,6 +86,9 @@ pub fn use_gallery(file: &[u8]) -> Result<()> {
     }
     gallery.merge("first person", "Zoë").ok();
     gallery.identify(&[stranger]).ok();
-    assert_eq!(SavedGallery::from_bytes(&gallery.save()?)?.people(), gallery.people());
+    let file = gallery.save()?;
+    gallery.clear();
+    gallery.restore(SavedGallery::from_bytes(&file)?)?;
+    assert!(gallery.save()? == file);
     Ok(())
 }

@@ -27,7 +27,7 @@ const UNCROWDED: f32 = 0.01;
 pub struct Clusters {
     pub(super) crowd: Crowd,
     /// For each person, the centres that they had a part in.
-    centres_of: HashMap<u32, Vec<usize>>,
+    pub(super) centres_of: HashMap<u32, Vec<usize>>,
 }
 
 impl Clusters {

@@ -28,7 +28,7 @@ pub enum Spoil {
     TightCrop,
     /// Dark and noisy.
     Dark,
-    /// Out of focus.
+    /// Out of focus, or smeared by motion.
     Blur,
     /// A mask over the nose and mouth.
     Mask,
@@ -54,7 +54,8 @@ impl Spoil {
         match self {
             Self::SideLight => picture.light_from_the_side(&mut random),
             Self::Dark => picture.darken(&mut random),
-            Self::Blur => picture.blur(random.random_range(1.5..4.5)),
+            Self::Blur if random.random() => picture.blur(random.random_range(1.5..4.5)),
+            Self::Blur => picture.smear(&mut random),
             _ => {}
         }
         if matches!(self, Self::Mask | Self::MaskAndSunglasses) {
@@ -141,6 +142,18 @@ impl Picture {
             levels
                 .zip(plane.blurred(sigma).values())
                 .for_each(|(level, &blurred)| *level = blurred);
+        }
+    }
+
+    /// Heads and cameras move sideways more often than up and down.
+    fn smear(&mut self, random: &mut Random) {
+        let (reach, is_sideways) = (random.random_range(3..11usize), random.random_bool(0.7));
+        let (sharp, stride) = (self.levels.clone(), if is_sideways { 3 } else { 3 * SIDE });
+        for (index, level) in self.levels.iter_mut().enumerate() {
+            let along = index / stride % SIDE;
+            let (back, on) = (reach.min(along), reach.min(SIDE - 1 - along));
+            let line = sharp[index - back * stride..].iter().step_by(stride).take(back + on + 1);
+            *level = line.sum::<f32>() / (back + on + 1) as f32;
         }
     }
 

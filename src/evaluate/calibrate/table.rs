@@ -40,7 +40,9 @@ fn for_more_samples(all: &[&Impostors], row: usize, before: Row) -> Row {
         return before.map(|distance| distance * change.min(1.0));
     }
     // A mean of more photos is shorter, and scaling it to unit length raises every cosine.
-    let likeness = least_of(all, |set| set.likeness).unwrap_or(UNKNOWN_LIKENESS);
+    let mut known: Vec<f64> = all.iter().filter_map(|set| set.likeness).collect();
+    known.sort_by(f64::total_cmp);
+    let likeness = known.get(known.len() / 2).copied().unwrap_or(UNKNOWN_LIKENESS);
     let length = |row: usize| (likeness + (1.0 - likeness) / SAMPLES[row] as f64).sqrt();
     let gain = length(row - 1) / length(row) - 1.0;
     before.map(|distance| (distance - gain * (1.0 - distance).abs()).max(distance / 2.0))

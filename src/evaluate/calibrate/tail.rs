@@ -10,8 +10,9 @@ const STEPS: usize = 8192;
 const MIN_FALSE_MATCHES: f64 = 10.0;
 /// With this many, a few lookalikes or wrong labels hardly move a threshold.
 const STEADY_FALSE_MATCHES: f64 = 30.0;
-/// Within a group the rate may be this many times that over all. The promise is three times, and the
-/// rest is a margin for other people of the group.
+/// Within a group the rate is promised to be at most this many times that over all. Less is allowed
+/// here, which leaves a margin for other people of the group.
+const GROUP_PROMISE: f64 = 3.0;
 const GROUP_ALLOWANCE: f64 = 2.0;
 
 /// Distances between different people, for one number of enrolled samples.
@@ -71,11 +72,18 @@ impl Tail {
         let allowed = RATES.map(|rate| rate * GROUP_ALLOWANCE);
         let last =
             allowed.partition_point(|rate| rate * self.pairs >= STEADY_FALSE_MATCHES).max(1) - 1;
-        let asked = |index: usize| self.at(allowed[index]);
-        let proportion = asked(last) / overall[last];
-        std::array::from_fn(
-            |index| if index <= last { asked(index) } else { overall[index] * proportion },
-        )
+        let proportion = self.at(allowed[last]) / overall[last];
+        std::array::from_fn(|index| {
+            // A few false matches past the steady rates still must not break the promise.
+            let promised = RATES[index] * GROUP_PROMISE;
+            match index {
+                _ if index <= last => self.at(allowed[index]),
+                _ if promised * self.pairs >= MIN_FALSE_MATCHES => {
+                    (overall[index] * proportion).min(self.at(promised))
+                }
+                _ => overall[index] * proportion,
+            }
+        })
     }
 
     /// The lowest rate whose threshold is steady.

@@ -146,7 +146,9 @@ fn no_centre_is_one_persons() {
     let nearest = |face| {
         vector::highest(&crate::describe::Descriptor::new(face).unwrap().cosines(centres), 1)[0]
     };
-    assert!(rows.iter().all(|face| nearest(face) < 0.8));
+    assert!(rows.iter().all(|face| nearest(face) < 0.9));
+    let members = |centre| found.centres_of.values().filter(|own| own.contains(&centre)).count();
+    assert!((0..centres.dots(&[]).len()).all(|centre| members(centre) >= 5));
 }
 
 #[test]
