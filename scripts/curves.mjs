@@ -15,6 +15,13 @@ const FLAGS = {
   lbph: [],
 };
 
+// FairFace names nobody, yet shows some people twice, which would pass for false matches. Each of
+// these photos plainly repeats another's person. They are model-labelled; doubtful ones stay in.
+const REPEATS = [
+  448, 553, 665, 1087, 1137, 1237, 1285, 1348, 1413, 1538, 1933, 2171, 2457, 2696, 2786, 2956, 2980, 3040, 3085, 3096,
+  3325, 3464, 3468, 3548, 3617, 3946, 4052, 4145, 4187, 4251, 4303, 4569,
+].map((number) => `train/${number}.webp`);
+
 const folder = at(".cache/curves");
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FLAGS);
 
@@ -39,7 +46,7 @@ const groups = [
   ...races.flatMap((race) =>
     take(pool, 350, (face) => face.race === race && face.isAdult).map((face) => ({ ...face, group: race })),
   ),
-];
+].filter(({ label }) => !REPEATS.includes(label));
 // The people whom train/photos.py holds out are new to the compact network.
 const lfw = dataSet("lfw/train");
 const isHeldOut = ({ label }) => crc32(label) % 6 === 0;

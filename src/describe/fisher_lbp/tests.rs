@@ -18,7 +18,9 @@ fn the_shipped_weights_are_frozen() {
     let model = FisherLbp::from_bytes(SHIPPED).unwrap();
     assert_eq!((model.id(), model.length()), ("fisher-lbp-bb77ed99", 256));
     let again = FisherLbp::from_bytes(&model.to_bytes().unwrap()).unwrap();
-    assert!(model.curve.is_some() && (&again.curve, &again.weights) == (&model.curve, &model.weights));
+    assert!(
+        model.curve.is_some() && (&again.curve, &again.weights) == (&model.curve, &model.weights)
+    );
     // Saved galleries hold such values, so a change to the features needs a new id.
     let expected = [-0.0066, 0.1079, -0.0158, 0.0105, 0.0632, -0.1424];
     let found = model.describe_aligned(&face(1, 0));
