@@ -2,9 +2,12 @@
 // It needs the data sets. FaceNet also needs OWNFACE_FACENET to name its file.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { decode } from "../dist/node/classic.js";
+import { createRecognizer } from "../dist/node/index.js";
 import glue from "../src/js/generated/tuning.js";
 import { dataSet, shared, split } from "../tests/support/data.mjs";
-import { childrenOf, fairFace, isCalibrated, sideLit } from "../tests/support/groups.mjs";
+import { childrenOf, fairFace, isCalibrated, london, sideLit } from "../tests/support/groups.mjs";
+import { COVERINGS } from "../tests/support/spoil.mjs";
 import { at, run } from "./lib/shell.mjs";
 
 const FLAGS = {
@@ -35,6 +38,21 @@ function take(pool, count, wanted = () => true) {
   const taken = [...pool].filter(wanted).slice(0, count);
   for (const face of taken) pool.delete(face);
   return taken;
+}
+
+/** Writes a copy of each photo that is cut from brow to chin. */
+async function cropped(samples) {
+  const [faces, copies] = [await createRecognizer(), []];
+  for (const [index, { image, label }] of samples.entries()) {
+    const [photo, path] = [await decode(image), at(folder, `cropped-${index}.ppm`)];
+    const [face] = await faces.detect(photo, { face: "central" });
+    const { data, width, height } = COVERINGS["brow to chin"](photo, face);
+    const channels = data.length / (width * height);
+    const levels = channels === 4 ? data.filter((_, place) => place % 4 < 3) : data;
+    writeFileSync(path, Buffer.concat([Buffer.from(`P${channels > 1 ? 6 : 5} ${width} ${height} 255\n`), levels]));
+    copies.push({ image: path, label });
+  }
+  return copies;
 }
 
 mkdirSync(folder, { recursive: true });
@@ -68,6 +86,10 @@ const common = [
   list("yale-b", sideLit().filter(isCalibrated)),
 ];
 
+// The methods without a network take one studio's light and framing for a likeness.
+const sitters = london("white").filter(isCalibrated);
+const studio = [list("london", sitters), list("london-cropped", await cropped(sitters))];
+
 const wasm = glue();
 wasm.initSync({ module: readFileSync(at("dist/assets/tuning.wasm")) });
 for (const name of names) {
@@ -78,6 +100,7 @@ for (const name of names) {
   const faces = crowd.filter((face, index) => name !== "facenet" || !face.race || index % 4 === 0);
   const flags = [
     ...common,
+    ...(name.includes("lbp") ? studio : []),
     "--crowd",
     list(`crowd-${name}`, faces),
     "--preset",

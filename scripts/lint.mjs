@@ -19,7 +19,9 @@ npmTool("typescript/bin/tsc");
 npmTool("typescript/bin/tsc", "--customConditions", "node");
 if (existsSync(at("www/tsconfig.json"))) npmTool("typescript/bin/tsc", "--project", "www");
 
-const [python, withTorch] = [pythonWith("linters", ["ruff==0.16.9", "mypy==1.20.0"]), trainingPython()];
+// mypy parses PyTorch's types with its own interpreter, which must therefore be of the same version.
+const withTorch = trainingPython();
+const python = pythonWith(withTorch ? "linters-torch" : "linters", ["ruff==0.16.9", "mypy==1.20.0"], withTorch);
 run(python, ["-m", "ruff", "check", "--quiet"]);
 run(python, ["-m", "ruff", "format", "--check", "--quiet"]);
-run(python, ["-m", "mypy", ...(withTorch ? ["--python-executable", withTorch, "--python-version", "3.12"] : [])]);
+run(python, ["-m", "mypy", ...(withTorch ? ["--python-executable", withTorch] : [])]);

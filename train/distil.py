@@ -114,7 +114,8 @@ def main() -> None:
     given = parser.parse_args()
 
     given.work.mkdir(parents=True, exist_ok=True)
-    teacher = Teacher(given.teacher).to(torch.bfloat16, memory_format=torch.channels_last)
+    # PyTorch's types leave out `memory_format`.
+    teacher = Teacher(given.teacher).to(torch.bfloat16, memory_format=torch.channels_last)  # type: ignore[call-overload]
     photos, held_out = read_photos(given.data, given.work / "photos.pt")
     run = Run(given.steps, given.cooldown, given.seed, given.work, given.start)
     given.output.write_bytes(to_onnx(train(run, teacher, photos, held_out, partial(print, flush=True))))

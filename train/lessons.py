@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from photos import Pairs, Photos
-from space import Space
+from space import MASKED_DOUBT, Space
 from spoils import spoil
 from views import CROP, Dice, another_day, invent, student_part
 
@@ -75,6 +75,7 @@ class Lessons:
         crops, targets, *hints = (column.index_select(0, places) for column in wanted)
         spoilt = count // SPOILT_ONE_IN
         levels = crops.float().div_(255)
-        levels[:spoilt] = spoil(levels[:spoilt], Dice(self.generator, spoilt))
+        levels[:spoilt], masked = spoil(levels[:spoilt], Dice(self.generator, spoilt))
+        targets[:spoilt, -1] += MASKED_DOUBT * masked
         seen = another_day(levels, Dice(self.generator, count))
         return Lesson(as_input(seen), [hint.movedim(3, 1) for hint in hints], targets)

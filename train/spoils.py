@@ -38,16 +38,19 @@ def side_light(crops: Tensor, dice: Dice) -> Tensor:
     return torch.lerp(lit, lit.mean(1, keepdim=True), dice.chance(0.5))
 
 
-def cover(crops: Tensor, dice: Dice) -> Tensor:
-    """A mask, sunglasses or both."""
-    which, power = dice.between(0, 1), dice.between(2, 6)
-    top = dice.between(58, 76) + dice.between(0, 0.25) * X.abs()
-    cloth = ((X / dice.between(34, 55)).abs() ** power + ((Y - 70) / 52).abs() ** power < 1) & (top < Y)
-    colour = dice.between(0.05, 1) * dice.between(0.75, 1, 3)
-    crops = torch.lerp(crops, colour, (cloth & (which < 0.7)).float())
+def mask(crops: Tensor, dice: Dice) -> Tensor:
+    """From a mask that is cut to the jaw, to a scarf or a sheet across the whole picture."""
+    power, width = dice.between(2, 6), dice.between(34, 55) + 40 * dice.chance(0.3)
+    top = dice.between(58, 78) + dice.between(-0.1, 0.25).clamp(min=0) * X.abs()
+    cloth = ((X / width).abs() ** power + ((Y - 70) / 52).abs() ** power < 1) & (top < Y)
+    return torch.lerp(crops, dice.between(0.05, 1) * dice.between(0.75, 1, 3), cloth.float())
+
+
+def sunglasses(crops: Tensor, dice: Dice) -> Tensor:
+    power = dice.between(2, 6)
     across = (X.abs() - EYE_OFFSET).abs() / dice.between(12, 22)
     lenses = across**power + ((Y - EYE_ROW).abs() / dice.between(7, 14)) ** power < 1
-    return torch.lerp(crops, dice.between(0, 0.2), (lenses & (which > 0.3)).float())
+    return torch.lerp(crops, dice.between(0, 0.2), lenses.float())
 
 
 def cut(crops: Tensor, dice: Dice) -> Tensor:
@@ -70,7 +73,10 @@ def darken(crops: Tensor, dice: Dice) -> Tensor:
     return crops * dice.between(0.05, 0.3) + dice.normal(1, 3, SIDE) * dice.between(0, 0.02)
 
 
-def spoil(crops: Tensor, dice: Dice) -> Tensor:
-    for way, share in ((cover, 0.3), (side_light, 0.4), (cut, 0.35), (blur, 0.22), (darken, 0.1)):
+def spoil(crops: Tensor, dice: Dice) -> tuple[Tensor, Tensor]:
+    """Also gives 1 for each face that now wears a mask, and 0 for the others."""
+    masked = dice.chance(0.4)
+    crops = torch.lerp(crops, mask(crops, dice), masked)
+    for way, share in ((sunglasses, 0.2), (side_light, 0.35), (cut, 0.3), (blur, 0.22), (darken, 0.1)):
         crops = torch.lerp(crops, way(crops, dice), dice.chance(share))
-    return crops.clamp(0, 1)
+    return crops.clamp(0, 1), masked.flatten()

@@ -6,11 +6,11 @@ import { at, run } from "./shell.mjs";
 const toStandardError = { stdio: ["ignore", 2, 2] };
 
 /** The interpreter of an environment in .cache that has these packages, which are installed on first use. */
-export function pythonWith(name, packages) {
+export function pythonWith(name, packages, base = "python3") {
   const folder = at(".cache", name);
   const python = at(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
   if (!existsSync(at(folder, "installed"))) {
-    run("python3", ["-m", "venv", folder], toStandardError);
+    run(base, ["-m", "venv", folder], toStandardError);
     run(python, ["-m", "pip", "install", "--quiet", ...packages], toStandardError);
     writeFileSync(at(folder, "installed"), "");
   }

@@ -18,9 +18,11 @@ test("the site on a plain static host", async (t) => {
   const url = `${host.url}a/b/`;
   await page.goto(url);
 
-  await t.test("holds no photo and no neural model, and offers none", async () => {
+  await t.test("holds no photo and no neural model but its own, and offers none", async () => {
     assert.deepEqual(
-      readdirSync(demo.site, { recursive: true }).filter((path) => /\.(jpe?g|png|pgm|onnx)$/.test(path)),
+      readdirSync(demo.site, { recursive: true }).filter((path) =>
+        /(\.(jpe?g|png|pgm)|(?<!compact)\.onnx)$/.test(path),
+      ),
       [],
     );
     await see("#offline", "Ready to work offline");

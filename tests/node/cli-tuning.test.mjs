@@ -105,7 +105,8 @@ test("weights from fit decide by their own curve, and keep their galleries apart
   const { run, write, path } = workspace(context);
   const people = [...byPerson(dataSet("lfw/train")).values()].slice(0, 60);
   write("train.csv", list(people.flatMap((own) => own.slice(0, 2))));
-  write("held.csv", list(split(dataSet("orl"), 2).train));
+  const others = dataSet("orl").filter(({ label }) => !["s2", "s9"].includes(label));
+  write("held.csv", list(split(others, 2).train));
   const { code, stdout, stderr } = await run(["fit", "train.csv", "-o", "w.bin", "--calibrate", "held.csv"]);
   assert.equal(code, 0, stderr);
   assert.match(stdout, /^1 +0\.\d+ +0\.\d+ +0\.\d+\* .*Wrote w.bin, fitted on 120 faces/ms);

@@ -31,14 +31,14 @@ export const childrenOf = (youngest, oldest) =>
 export const sideLit = () =>
   dataSet("yale-b").filter(({ image }) => lightAngle(image) >= 50 && lightAngle(image) <= 95);
 
-/** Of FG-NET and Yale B, the people with even numbers take part in the calibration. */
+/** Of FG-NET, Yale B and London's white group, the people with even numbers take part in the calibration. */
 export const isCalibrated = ({ label }) => /[02468]$/.test(label);
 
 const unseen = (samples) => samples.filter((sample) => !isCalibrated(sample));
 const spoilt = (way) => dataSet("caltech").map((sample) => ({ ...sample, spoil: COVERINGS[way] }));
 
 /** The London set's people of one self-reported group, less the views in profile. */
-function london(group) {
+export function london(group) {
   const people = rowsOf("london/people.csv").flatMap(([id, , , own]) => (own === group ? id : []));
   return dataSet("london").filter(({ label, image }) => people.includes(label) && !image.endsWith("90.jpg"));
 }
@@ -62,7 +62,7 @@ export const GROUPS = {
   "London, Black": () => london("black"),
   "London, East Asian": () => london("east_asian"),
   "London, West Asian": () => london("west_asian"),
-  "London, White": () => london("white"),
+  "London, White": () => unseen(london("white")),
   "NUAA, one webcam": () => dataSet("nuaa/live"),
   "Yale B, side light": () => unseen(sideLit()),
   Caltech: () => dataSet("caltech"),
