@@ -14,9 +14,9 @@ const MAX_VALUES: usize = 1 << 22;
 
 /// The centres of clusters of many people's faces. None is any one person's descriptor.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(try_from = "Saved")]
+#[serde(try_from = "SavedCrowd")]
 pub struct Crowd {
-    saved: Saved,
+    saved: SavedCrowd,
     pub(crate) rows: ByteRows,
     checksum: u32,
 }
@@ -24,8 +24,7 @@ pub struct Crowd {
 /// Where strangers crowd together, as `npx ownface calibrate` finds it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
-#[serde(rename = "Crowd")]
-struct Saved {
+struct SavedCrowd {
     /// How much of a pair's mean crowding comes off the threshold.
     weight: f32,
     /// Crowding under this counts as this, so that a face unlike any known one gains nothing by it.
@@ -57,11 +56,11 @@ pub(crate) struct Caution {
     pub amount: f32,
 }
 
-impl TryFrom<Saved> for Crowd {
+impl TryFrom<SavedCrowd> for Crowd {
     type Error = Error;
 
-    fn try_from(saved: Saved) -> Result<Self> {
-        let Saved { weight, floor, length, ref centres, ref spoils } = saved;
+    fn try_from(saved: SavedCrowd) -> Result<Self> {
+        let SavedCrowd { weight, floor, length, ref centres, ref spoils } = saved;
         let is_sound = |ramp: &Ramp| ramp.start.is_finite() && (0.0..1e3).contains(&ramp.slope);
         ensure!(
             (0.0..=10.0).contains(&weight)
@@ -101,7 +100,7 @@ impl Crowd {
         let rows = centres.chunks(length).chain(spoils.iter().map(|(direction, _)| &direction[..]));
         let centres = rows.flat_map(|row| ByteRows::round(row).0).map(i8::cast_unsigned).collect();
         let spoils = spoils.iter().map(|&(_, ramp)| ramp).collect();
-        Saved { weight, floor, length, centres, spoils }.try_into()
+        SavedCrowd { weight, floor, length, centres, spoils }.try_into()
     }
 
     /// The number of values in the descriptors that it was made from.
@@ -111,7 +110,7 @@ impl Crowd {
 
     /// Measures a descriptor of that length. The centres in `skipped` do not count.
     pub(crate) fn measure(&self, descriptor: &Descriptor, skipped: &[usize]) -> Caution {
-        let Saved { weight, floor, spoils, .. } = &self.saved;
+        let SavedCrowd { weight, floor, spoils, .. } = &self.saved;
         let mut cosines = descriptor.cosines(&self.rows);
         skipped.iter().for_each(|&centre| cosines[centre] = -1.0);
         let (centres, directions) = cosines.split_at(cosines.len() - spoils.len());

@@ -30,7 +30,7 @@ pub struct Curve {
     /// One row for each number of enrolled samples, fewest first.
     rows: Vec<CurveRow>,
     /// Tightens the rows' thresholds for faces that lie where strangers crowd together.
-    #[cfg_attr(feature = "wasm", tsify(optional))]
+    #[cfg_attr(feature = "wasm", tsify(optional, type = "SavedCrowd"))]
     crowd: Option<Crowd>,
     /// Faces that are farther apart than this are plainly two people's.
     #[cfg_attr(feature = "wasm", tsify(optional))]
