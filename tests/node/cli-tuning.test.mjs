@@ -44,11 +44,14 @@ test("a curve from calibrate holds on other people, and a recognizer takes it", 
   write("broken.jpg", "<html>");
   write("set.csv", list([...photos, photos[0], { label: "s1", image: path("broken.jpg") }]));
   write("others.csv", list(split(dataSet("caltech"), 5).train));
+  write("crowd.csv", list(fairFace("train").slice(0, 100)));
   const { code, stdout, stderr } = await run([
     "calibrate",
     "set.csv",
     "--check",
     "others.csv",
+    "--crowd",
+    "crowd.csv",
     "--json",
     "-o",
     "c.json",
@@ -64,12 +67,16 @@ test("a curve from calibrate holds on other people, and a recognizer takes it", 
     ],
   );
   assert.equal(sets[1].unseenRate, 0);
+  assert.ok(sets[0].accepted > 0.5, `${sets[0].accepted}`);
   assert.deepEqual(JSON.parse(readFileSync(path("c.json"), "utf8")), curve);
 
   const faces = await createRecognizer({ curve });
   const [{ threshold: uncrowded }] = await faces.identify(orl(1, 1));
   assert.ok(Math.abs(uncrowded - curve.rows[0].thresholds[curve.rates.indexOf(1e-4)]) < 1e-6);
-  assert.ok((await faces.compare(orl(1, 1), orl(1, 2))).threshold < uncrowded);
+  // The loneliest faces get the row's own threshold, and the others a tighter one.
+  const verdicts = await Promise.all([1, 2, 3, 4, 5].map((person) => faces.compare(orl(person, 1), orl(person, 2))));
+  const thresholds = verdicts.map(({ threshold }) => threshold);
+  assert.ok(Math.max(...thresholds) <= uncrowded && Math.min(...thresholds) < uncrowded, `${thresholds}`);
   assert.equal(curve.model, faces.modelId);
   const [nearest] = sets[0].lookAlikes;
   assert.ok(Math.abs((await faces.compare(...nearest.photos, { minFace: 0.15 })).distance - nearest.distance) < 1e-3);

@@ -137,7 +137,9 @@ test(
       await faces.import(file, { onProgress: ({ done, total }) => steps.push(done / total) });
       assert.deepEqual([await faces.people(), steps], [await keeping.people(), [1 / 3, 2 / 3, 1]]);
       assert.equal("picture" in (await faces.samples("Ada"))[0], options.keepPictures === true);
-      const verdicts = [await faces.verify("Ada", caltech(0, 1)), await faces.verify("Ada", caltech(1, 0))];
+      // At the default rate, LBPH refuses most true photos.
+      const verify = (photo) => faces.verify("Ada", photo, { falseMatchRate: 1e-2 });
+      const verdicts = [await verify(caltech(0, 1)), await verify(caltech(1, 0))];
       assert.deepEqual([verdicts[0].match, verdicts[1].match], [true, false], JSON.stringify(options));
     }
   },

@@ -18,7 +18,7 @@ export function printCalibration({ curve, sets, groups }: NamedCalibration): voi
   print(
     curve.crowd
       ? "Faces that lie where strangers crowd together get tighter ones."
-      : "There are too few people to find where strangers crowd together. Bring more, or add --crowd.",
+      : "There are too few people to find where strangers crowd together, so masked and dark faces set the thresholds for\neveryone, and few true pairs will match. Bring more people, or add --crowd.",
   );
   print();
   print('False matches at the thresholds for 1e-4. "Unseen" is under a curve made without that set.');
