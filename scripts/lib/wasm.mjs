@@ -48,7 +48,7 @@ export function buildWasm(names) {
   return { files: binaries.map((binary) => basename(binary)), crates };
 }
 
-/** Takes 6% off, at the same speed. It is slow, so only the files that every page downloads get it. */
+/** Takes 6% off. It is slow, so only the files that every page downloads get it. */
 function shrink(file) {
   const features = [
     "simd",
