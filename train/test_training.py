@@ -39,6 +39,8 @@ def made_up_photos(count):
 def train(folder, *stops):
     """Trains up to each number of steps in turn. Returns the student, and the lines of the log."""
     torch.manual_seed(0)
+    # Training leaves one thread, and their number changes the order of sums.
+    torch.set_num_threads(1)
     teacher, photos, log = MadeUpTeacher().bfloat16(), made_up_photos(160), []
     for steps in stops:
         run = distil.Run(steps, 1, seed=1, work=folder, space=folder / "space.npy", ring=32, batch=8)
