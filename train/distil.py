@@ -25,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 CORES = 2
 # In a step, each core makes this many new views, and learns from this many batches.
 NEW_VIEWS, LESSONS = 12, 2
-WARM_UP, CHECKPOINT_EVERY = 100, 500
+WARM_UP, HINTED_STEPS, CHECKPOINT_EVERY = 100, 12_000, 500
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Run:
 
     def hint_weight(self, step: int) -> float:
         """Hints speed up the start, and later take capacity from the embedding."""
-        return 0.0 if self.rate(step) < 0.4 else 0.03 + 0.4 * 0.5 ** (step / 2500)
+        return 0.0 if step > HINTED_STEPS or self.rate(step) < 0.4 else 0.03 + 0.4 * 0.5 ** (step / 2500)
 
 
 def study(learner: Learner, lessons: Lessons, batch: int, hint_weight: float) -> float:

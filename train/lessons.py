@@ -7,9 +7,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from photos import Pairs, Photos
-from space import MASKED_DOUBT, Space
+from space import WORN_DOUBT, Space
 from spoils import spoil
 from views import CROP, Dice, another_day, invent, student_part
+from wear import wear
 
 # One view in this many is spoilt.
 SPOILT_ONE_IN = 8
@@ -75,7 +76,8 @@ class Lessons:
         crops, targets, *hints = (column.index_select(0, places) for column in wanted)
         spoilt = count // SPOILT_ONE_IN
         levels = crops.float().div_(255)
-        levels[:spoilt], masked = spoil(levels[:spoilt], Dice(self.generator, spoilt))
-        targets[:spoilt, -1] += MASKED_DOUBT * masked
+        levels[:spoilt], covered = spoil(levels[:spoilt], Dice(self.generator, spoilt))
         seen = another_day(levels, Dice(self.generator, count))
+        targets[:spoilt, -1] += covered
+        targets[:, -1] += WORN_DOUBT * wear(seen)
         return Lesson(as_input(seen), [hint.movedim(3, 1) for hint in hints], targets)

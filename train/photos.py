@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from views import CROP
+from wear import detail
 
 # The share of draws that come from LFW, whose few photos are the sharp ones.
 LFW_SHARE = 0.3
@@ -59,9 +60,7 @@ def gather(data: Path) -> tuple[Tensor, Tensor]:
 
 def look_at(faces: Tensor) -> tuple[Tensor, Tensor]:
     """Each face's thumbnail, and the share of its contrast that is fine detail."""
-    green = faces[:, 1]
-    fine, coarse = ((green[:, step:] - green[:, :-step]).square().mean((1, 2)) for step in (1, 4))
-    return functional.avg_pool2d(faces, 10).flatten(1), fine / (coarse + 1e-5)
+    return functional.avg_pool2d(faces, 10).flatten(1), detail(faces[:, 1], 1)
 
 
 class Pairs:
@@ -71,9 +70,9 @@ class Pairs:
         self.photos = photos
         batches = torch.arange(len(photos.people)).split(256)
         looks = [look_at(photos.levels(batch)[..., 32:, 16:96]) for batch in batches]
-        small, detail = (torch.cat(part) for part in zip(*looks, strict=True))
+        small, sharpness = (torch.cat(part) for part in zip(*looks, strict=True))
         # Cameras give sharp faces, so the sharpest are drawn five times as often as the softest.
-        weights = 1 + 4 * detail.argsort().argsort() / len(detail)
+        weights = 1 + 4 * sharpness.argsort().argsort() / len(sharpness)
         named = photos.people >= 0
         shares = torch.where(named, LFW_SHARE / named.sum(), (1 - LFW_SHARE) * weights / weights[~named].sum())
         self.bounds = shares.double().cumsum(0)

@@ -14,8 +14,8 @@ from student import LENGTH
 # shorter its best guess at the rest, and the nearer its descriptor lies to this axis. Such faces thus
 # gather in one place, where the thresholds are tightest.
 DOUBT = 0.3
-# The eyes alone give a confident guess that is too often a stranger's, so a masked view is given this much more.
-MASKED_DOUBT = 0.7
+# Some views give a guess that is confident, and too often a stranger's. They are given this much more.
+MASKED_DOUBT, SUNGLASSES_DOUBT, WORN_DOUBT = 0.7, 0.1, 0.18
 
 
 class Space:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from space import MASKED_DOUBT, SUNGLASSES_DOUBT
 from student import LEFT, SIDE, TOP
 from views import COLUMNS, EYE_OFFSET, EYE_ROW, MIDDLE, ROWS, Dice
 
@@ -73,10 +74,20 @@ def darken(crops: Tensor, dice: Dice) -> Tensor:
     return crops * dice.between(0.05, 0.3) + dice.normal(1, 3, SIDE) * dice.between(0, 0.02)
 
 
+def burn(crops: Tensor, dice: Dice) -> Tensor:
+    return crops * dice.between(1.4, 2.6)
+
+
+def grain(crops: Tensor, dice: Dice) -> Tensor:
+    noise = torch.lerp(dice.normal(1, 3, SIDE), dice.normal(1, 1, SIDE), dice.chance(0.5))
+    return crops + noise * dice.between(0.03, 0.12)
+
+
 def spoil(crops: Tensor, dice: Dice) -> tuple[Tensor, Tensor]:
-    """Also gives 1 for each face that now wears a mask, and 0 for the others."""
-    masked = dice.chance(0.4)
+    """Also gives the doubt that each face's coverings add."""
+    masked, shaded = dice.chance(0.2), dice.chance(0.15)
     crops = torch.lerp(crops, mask(crops, dice), masked)
-    for way, share in ((sunglasses, 0.2), (side_light, 0.35), (cut, 0.3), (blur, 0.22), (darken, 0.1)):
+    crops = torch.lerp(crops, sunglasses(crops, dice), shaded)
+    for way, share in ((side_light, 0.35), (cut, 0.35), (blur, 0.2), (darken, 0.1), (burn, 0.08), (grain, 0.08)):
         crops = torch.lerp(crops, way(crops, dice), dice.chance(share))
-    return crops.clamp(0, 1), masked.flatten()
+    return crops.clamp(0, 1), (MASKED_DOUBT * masked + SUNGLASSES_DOUBT * shaded).flatten()

@@ -92,7 +92,7 @@ def another_day(crops: Tensor, dice: Dice) -> Tensor:
     strength = dice.between(0, 1) * dice.chance(0.7)
     crops = torch.lerp(crops, dice.between(0, 0.4), spectacles(dice) * dice.chance(0.08))
     crops = refocus(crops, dice.between(-1.2, 1).clamp(min=-1) * strength)
-    colourless = torch.maximum(dice.between(-0.4, 0.7) * strength, dice.chance(0.06))
+    colourless = torch.maximum(dice.between(-0.4, 0.7) * strength, dice.chance(0.1))
     crops = torch.lerp(crops, crops.mean(1, keepdim=True), colourless)
     side = torch.tanh((COLUMNS[..., LEFT : LEFT + SIDE] - dice.between(44, 68)) / dice.between(5, 40))
     light = dice.field(0.3, 1, 4, SIDE) + side * dice.normal(0.35) + dice.normal(0.3) - 0.1
