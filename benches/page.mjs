@@ -15,7 +15,7 @@ function instrument() {
   });
   const { postMessage } = Worker.prototype;
   Worker.prototype.postMessage = function (request, transfer) {
-    if (request.method === "list" && request.args[0] === "identify") {
+    if (request.method === "continueWatch") {
       const start = performance.now();
       const answered = () => record.frames.push(performance.now() - start);
       this.addEventListener("message", answered, { once: true });

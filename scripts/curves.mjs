@@ -88,7 +88,7 @@ const common = [
 
 // The methods without a network take one studio's light and framing for a likeness.
 const sitters = london("white").filter(isCalibrated);
-const studio = [list("london", sitters), list("london-cropped", await cropped(sitters))];
+const studio = async () => [list("london", sitters), list("london-cropped", await cropped(sitters))];
 
 const wasm = glue();
 wasm.initSync({ module: readFileSync(at("dist/assets/tuning.wasm")) });
@@ -100,7 +100,7 @@ for (const name of names) {
   const faces = crowd.filter((face, index) => name !== "facenet" || !face.race || index % 4 === 0);
   const flags = [
     ...common,
-    ...(name.includes("lbp") ? studio : []),
+    ...(name.includes("lbp") ? await studio() : []),
     "--crowd",
     list(`crowd-${name}`, faces),
     "--preset",

@@ -39,7 +39,7 @@
 //! |---|---|
 //! | `blazeface-short.tflite`, `blazeface-full.tflite` | Google's BlazeFace detectors (Apache-2.0) |
 //! | `face-mesh.tflite` | Google's Face Mesh (Apache-2.0) |
-//! | `compact.onnx`, `compact.curve` | The default network, and its thresholds |
+//! | `compact.bin`, `compact.curve` | The default network, and its thresholds |
 //!
 //! To build them into a program, see [`recognizer::Setup`] and [`Recognizer::new`].
 //!
@@ -49,6 +49,7 @@
 //! |---|---|
 //! | Enrol, verify and identify in whole photos | [`Recognizer`] |
 //! | Choose a face, or a rate for one call | [`Subject`] |
+//! | Name the people in a video, or guide an enrolment | [`Recognizer::watch`], [`Recognizer::guide`] |
 //! | Rename, merge and forget people | [`Gallery`] |
 //! | Save people and load them again, unencrypted | [`Gallery::save`], [`Recognizer::reopen`] |
 //! | Use another method, or a network from an ONNX file | [`RecognizerOptions`] |
@@ -77,6 +78,7 @@ mod progress;
 pub mod recognizer;
 mod terms;
 pub mod unlock;
+pub mod video;
 
 pub use describe::DescribedFace;
 pub use error::{Clash, Error, Result};

@@ -43,7 +43,7 @@ export function writeLicenses(crates, sources) {
     notices: "",
   };
   const teacher = {
-    heading: "compact.onnx was distilled from Espressif's MobileFaceNet (MIT), on FairFace (CC BY 4.0) and LFW",
+    heading: "compact.bin was distilled from Espressif's MobileFaceNet (MIT), on FairFace (CC BY 4.0) and LFW",
     notices: read("train/TEACHER-LICENSE"),
   };
   const entries = [

@@ -1,6 +1,7 @@
 // Copies the pretrained files into dist/assets. Google's come from its own npm packages.
 import { createHash } from "node:crypto";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { constants, deflateSync } from "node:zlib";
 import { at } from "./shell.mjs";
 
 export const MEDIAPIPE = [
@@ -30,6 +31,11 @@ export function copyModels() {
     if (actual !== sha256) throw new Error(`${source} has sha256 ${actual}, not ${sha256}. Run npm ci.`);
     writeFileSync(at("dist/assets", name), bytes);
   }
-  cpSync(at("weights"), at("dist/assets"), { recursive: true });
-  return [...MEDIAPIPE.map(({ name }) => name), ...readdirSync(at("weights"))];
+  const own = readdirSync(at("weights")).map((file) => {
+    const [bytes, name] = [readFileSync(at("weights", file)), file.replace(/\.onnx$/, ".bin")];
+    // Few hosts compress a model. Matches are rare in weights, and without them it inflates faster.
+    writeFileSync(at("dist/assets", name), name === file ? bytes : deflateSync(bytes, { strategy: constants.Z_RLE }));
+    return name;
+  });
+  return [...MEDIAPIPE.map(({ name }) => name), ...own];
 }

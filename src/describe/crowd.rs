@@ -10,6 +10,8 @@ use crate::math::{ByteRows, vector};
 
 /// A face's crowding is its mean cosine to this many of the nearest centres.
 pub(crate) const NEAREST: usize = 4;
+/// The share of the caution for crowding that widens a gap. More would refuse many poor pictures of one person.
+const WIDENING: f32 = 0.5;
 const MAX_VALUES: usize = 1 << 22;
 
 /// The centres of clusters of many people's faces. None is any one person's descriptor.
@@ -110,6 +112,18 @@ impl Crowd {
 
     /// Measures a descriptor of that length. The centres in `skipped` do not count.
     pub(crate) fn measure(&self, descriptor: &Descriptor, skipped: &[usize]) -> Caution {
+        let (crowded, spoilt) = self.amounts(descriptor, skipped);
+        Caution { among: self.checksum, amount: crowded + spoilt }
+    }
+
+    /// What a face adds to a distance, in judging whether two faces are plainly two people's. Being
+    /// spoilt adds nothing, since that moves one person's faces apart too.
+    pub(crate) fn widening(&self, descriptor: &Descriptor, skipped: &[usize]) -> f32 {
+        WIDENING * self.amounts(descriptor, skipped).0
+    }
+
+    /// The caution for being crowded, and that for being spoilt.
+    fn amounts(&self, descriptor: &Descriptor, skipped: &[usize]) -> (f32, f32) {
         let SavedCrowd { weight, floor, spoils, .. } = &self.saved;
         let mut cosines = descriptor.cosines(&self.rows);
         skipped.iter().for_each(|&centre| cosines[centre] = -1.0);
@@ -117,8 +131,7 @@ impl Crowd {
         let crowding = vector::highest(centres, NEAREST).iter().sum::<f32>() / NEAREST as f32;
         let spoilt =
             spoils.iter().zip(directions).map(|(ramp, cosine)| ramp.slope * (cosine - ramp.start));
-        let amount = 0.5 * weight * (crowding - floor).max(0.0) + spoilt.fold(0.0, f32::max);
-        Caution { among: self.checksum, amount }
+        (0.5 * weight * (crowding - floor).max(0.0), spoilt.fold(0.0, f32::max))
     }
 
     /// The same, or `known` if that was measured here.

@@ -1,6 +1,6 @@
 //! From a false match rate to the distance threshold that gives it.
 
-use super::Crowd;
+use super::{Crowd, ModelPreset};
 use crate::envelope::Envelope;
 use crate::error::{Error, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,7 @@ pub struct Curve {
     /// Tightens the rows' thresholds for faces that lie where strangers crowd together.
     #[cfg_attr(feature = "wasm", tsify(optional, type = "SavedCrowd"))]
     crowd: Option<Crowd>,
-    /// Faces that are farther apart than this are plainly two people's.
+    /// Faces that are farther apart than this, with some of their crowding added, are plainly two people's.
     #[cfg_attr(feature = "wasm", tsify(optional))]
     apart: Option<f32>,
 }
@@ -105,6 +105,11 @@ impl Curve {
     /// Reads one of the package's `.curve` files.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         FILE.open(bytes)
+    }
+
+    /// The name of the package's `.curve` file for the model with this id, if that is a preset's.
+    pub fn file_of(model: &str) -> Option<&'static str> {
+        ModelPreset::with_id(model).map(|preset| preset.model().curve)
     }
 
     /// The file that [`from_bytes`](Self::from_bytes) reads.

@@ -22,6 +22,11 @@ pub trait Describer: DynClone + Send {
 
     /// The face's descriptor, at unit length. The distance between two is `1 - dot`.
     fn describe(&mut self, image: &Image, face: &Face) -> Vec<f32>;
+
+    /// The same for a frame of a video, where a model may give up a little accuracy for speed.
+    fn glance(&mut self, image: &Image, face: &Face) -> Vec<f32> {
+        self.describe(image, face)
+    }
 }
 
 dyn_clone::clone_trait_object!(Describer);

@@ -94,7 +94,7 @@ const COMPACT: Model = Model {
     // It names the space in train/space.npy, so better weights for that space keep it.
     id: "compact-1",
     method: RecognizerMethod::Neural,
-    weights: Some("compact.onnx"),
+    weights: Some("compact.bin"),
     curve: "compact.curve",
     network: Some(Definition {
         preparation: Preparation {
@@ -103,6 +103,7 @@ const COMPACT: Model = Model {
             channels: ChannelOrder::Rgb,
         },
         origin: Origin::Ours,
+        mirrors: true,
     }),
 };
 
@@ -126,6 +127,7 @@ const SFACE: Model = Model {
                 hash: 0x39b8ae8cf9fe40fc869320193b2aa8f8,
             }),
         },
+        mirrors: false,
     }),
 };
 
@@ -160,6 +162,7 @@ const FACENET: Model = Model {
             ],
             file: None,
         },
+        mirrors: false,
     }),
 };
 

@@ -48,7 +48,16 @@ pub struct Enrolled {
 impl Gallery {
     /// Adds a sample for each face, all or none. Refuses faces that plainly show more than one person.
     pub fn enroll(&mut self, name: &str, faces: &[DescribedFace]) -> Result<Enrolled> {
-        let (change, enrolled) = self.plan_enrolment(name, faces, false)?;
+        self.enroll_now(name, faces, false)
+    }
+
+    /// As [`enroll`](Self::enroll), taking the faces to be one person's however they look.
+    pub fn enroll_anyway(&mut self, name: &str, faces: &[DescribedFace]) -> Result<Enrolled> {
+        self.enroll_now(name, faces, true)
+    }
+
+    fn enroll_now(&mut self, name: &str, faces: &[DescribedFace], force: bool) -> Result<Enrolled> {
+        let (change, enrolled) = self.plan_enrolment(name, faces, force)?;
         self.apply(change);
         Ok(enrolled)
     }
@@ -117,11 +126,9 @@ impl Gallery {
         added: &[Sample],
         faces: &[DescribedFace],
     ) -> Result<()> {
-        let Some(apart) = self.rules.curve.as_ref().and_then(|curve| curve.apart()) else {
-            return Ok(());
-        };
+        let Some(curve) = &self.rules.curve else { return Ok(()) };
         let new: Vec<_> = added.iter().map(|sample| &sample.descriptor).collect();
-        let odd = mixing::outsiders(known.iter().map(|sample| &sample.descriptor), &new, apart);
+        let odd = mixing::outsiders(known.iter().map(|sample| &sample.descriptor), &new, curve);
         let is_odd = |&image: &usize| odd.iter().any(|&odd| *new[odd] == faces[image].descriptor);
         let images: Vec<_> = (0..faces.len()).filter(is_odd).collect();
         if images.is_empty() {
@@ -143,7 +150,5 @@ fn is_unlike(judge: Judge, face: &DescribedFace, all: &[&Sample]) -> bool {
     let others =
         all.iter().map(|sample| &sample.descriptor).filter(|&other| *other != face.descriptor);
     let others: Vec<&Descriptor> = others.take(MAX_COMPARED).collect();
-    let rules = &judge.gallery.rules;
-    !others.is_empty()
-        && !rules.compare(&rules.face(face), &rules.samples(&others), UNLIKE_RATE).is_match
+    !others.is_empty() && !judge.at(|_| UNLIKE_RATE).is_like(face, &others)
 }

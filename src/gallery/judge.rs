@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::rules::Side;
+use super::rules::{DEFAULT_FALSE_MATCH_RATE, Side};
 use super::{Gallery, Person, Verdict};
 use crate::describe::{DescribedFace, Descriptor};
 use crate::error::{Result, ensure};
@@ -12,6 +12,8 @@ const SEARCH_ALLOWANCE: f64 = 10.0;
 /// Two people are too close to call unless their distances differ by this share of the threshold.
 const MARGIN: f32 = 0.1;
 const CANDIDATES: usize = 5;
+/// A face says little if, compared with its like, it is left less than this share of the threshold.
+const TELLING: f32 = 0.25;
 
 /// An enrolled person who is near a probe. Being a candidate is not being a match.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -34,6 +36,8 @@ pub enum Reason {
     Ambiguous,
     /// A nearer face in the same image has that name.
     SeenTwice,
+    /// In a watched video: too little has been seen yet, or the face may have become somebody else's.
+    Unsure,
 }
 
 /// The answer to "who is this?"
@@ -119,9 +123,35 @@ impl<'a> Judge<'a> {
     /// As [`Gallery::identify`].
     pub fn identify(self, faces: &[DescribedFace]) -> Result<Vec<Identity>> {
         let search = self.among(self.gallery.people.len() as f64);
-        let mut found = faces.iter().map(|face| search.name(face)).collect::<Result<Vec<_>>>()?;
+        let name = |face: &DescribedFace| Ok(search.name(&self.side(face)?, &face.descriptor));
+        let mut found = faces.iter().map(name).collect::<Result<Vec<_>>>()?;
         keep_names_unique(&mut found);
         Ok(found)
+    }
+
+    /// Searches for the mean of one face's looks, with a share of a search's false match rate.
+    pub(crate) fn search(self, looks: &[&Descriptor], share: f64) -> Identity {
+        let probe = self.gallery.rules.samples(looks);
+        let search = self.among(self.gallery.people.len() as f64).at(|rate| rate * share);
+        Descriptor::new(&probe.mean)
+            .map_or_else(|_| self.nobody(), |mean| search.name(&probe, &mean))
+    }
+
+    /// Whether a face of this gallery's model matches the mean of some others.
+    pub(crate) fn is_like(self, face: &DescribedFace, others: &[&Descriptor]) -> bool {
+        let rules = &self.gallery.rules;
+        rules.compare(&rules.face(face), &rules.samples(others), self.rate).is_match
+    }
+
+    /// Whether a face could be told from a stranger's, unlike one that is covered or badly blurred.
+    pub(crate) fn can_tell(self, face: &DescribedFace) -> bool {
+        let (rules, side) = (&self.gallery.rules, self.gallery.rules.face(face));
+        let rate = DEFAULT_FALSE_MATCH_RATE;
+        rules.compare(&side, &side, rate).threshold > TELLING * rules.threshold(rate, 1, 0.0)
+    }
+
+    pub(crate) fn gallery(self) -> &'a Gallery {
+        self.gallery
     }
 
     /// The answer for a face that there is nothing to compare with.
@@ -152,12 +182,11 @@ impl<'a> Judge<'a> {
     }
 
     /// Names the nearest person, if they match and nobody else comes close.
-    fn name(self, face: &DescribedFace) -> Result<Identity> {
-        let (probe, rules) = (self.side(face)?, &self.gallery.rules);
-        let nearest = self.gallery.nearest(&face.descriptor, CANDIDATES);
-        let Some(&(best, _)) = nearest.first() else { return Ok(self.nobody()) };
+    fn name(self, probe: &Side, descriptor: &Descriptor) -> Identity {
+        let (rules, nearest) = (&self.gallery.rules, self.gallery.nearest(descriptor, CANDIDATES));
+        let Some(&(best, _)) = nearest.first() else { return self.nobody() };
         let Verdict { is_match, distance, threshold, stranger_rate } =
-            rules.compare(&probe, &rules.person(best), self.rate);
+            rules.compare(probe, &rules.person(best), self.rate);
         let has_rival =
             nearest.get(1).is_some_and(|(_, next)| next - distance < MARGIN * threshold);
         let reason = match (is_match, has_rival) {
@@ -167,7 +196,7 @@ impl<'a> Judge<'a> {
         };
         let candidate =
             |(person, distance): (&Person, f32)| Candidate { name: person.name.clone(), distance };
-        Ok(Identity {
+        Identity {
             name: reason.is_none().then(|| best.name.clone()),
             reason,
             distance,
@@ -175,7 +204,7 @@ impl<'a> Judge<'a> {
             stranger_rate,
             candidates: nearest.into_iter().map(candidate).collect(),
             pick: None,
-        })
+        }
     }
 
     /// Somebody other than `name` whom the mean of these samples matches.

@@ -10,7 +10,7 @@ use crate::describe::{Curve, DescribedFace, Descriptor};
 use crate::error::{Result, ensure};
 use crate::terms::FALSE_MATCH_RATE;
 
-const DEFAULT_FALSE_MATCH_RATE: f64 = 1e-4;
+pub(super) const DEFAULT_FALSE_MATCH_RATE: f64 = 1e-4;
 
 /// What a gallery decides by.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -42,7 +42,7 @@ pub struct Verdict {
 
 /// One side of a comparison: a face, or the mean of a person's samples.
 pub(super) struct Side {
-    mean: Vec<f32>,
+    pub mean: Vec<f32>,
     samples: usize,
     /// What it takes off the threshold by lying where strangers crowd together.
     caution: f32,
@@ -118,7 +118,9 @@ impl Rules {
             0 => f32::INFINITY,
             _ => (1.0 - crate::math::vector::dot(&one.mean, &other.mean)).max(0.0),
         };
-        let (samples, caution) = (one.samples.max(other.samples), one.caution + other.caution);
+        // Two means lie nearer than a mean and one face, so they count as one mean of all their samples.
+        let samples = (one.samples + other.samples).saturating_sub(1);
+        let caution = one.caution + other.caution;
         let curve = self.curve.as_deref();
         let threshold = self.threshold(rate, samples, caution);
         let stranger_rate = curve.map(|curve| curve.rate(distance + caution, samples));

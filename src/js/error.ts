@@ -19,6 +19,7 @@ export type ErrorCode =
   | "insecure-context"
   | "storage"
   | "unsupported"
+  | "busy"
   | "cancelled"
   | "disposed"
   | "crashed";

@@ -32,6 +32,13 @@ impl BoundingBox {
         Point::new(self.x + 0.5 * self.width, self.y + 0.5 * self.height)
     }
 
+    /// The same box in an image `factor` times as large.
+    pub fn scaled(self, factor: f32) -> Self {
+        let [x, y, width, height] =
+            [self.x, self.y, self.width, self.height].map(|length| length * factor);
+        Self { x, y, width, height }
+    }
+
     /// Intersection over union, from 0 to 1. It is 0 if either is empty or not a number.
     pub fn overlap(&self, other: &Self) -> f32 {
         let shared = |a: f32, a_length: f32, b: f32, b_length: f32| {
@@ -105,10 +112,8 @@ pub struct Detection {
 impl Detection {
     /// The same detection in an image `factor` times as large, such as the one before shrinking.
     fn scaled(mut self, factor: f32) -> Self {
-        let BoundingBox { x, y, width, height } = &mut self.bounds;
-        for length in [x, y, width, height, &mut self.quality.size] {
-            *length *= factor;
-        }
+        self.bounds = self.bounds.scaled(factor);
+        self.quality.size *= factor;
         let Keypoints { left_eye, right_eye, nose, left_mouth, right_mouth } = &mut self.keypoints;
         for point in [left_eye, right_eye, nose, left_mouth, right_mouth] {
             *point = *point * factor;

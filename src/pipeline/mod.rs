@@ -72,10 +72,22 @@ impl Pipeline {
         let known = self.trackers.iter().position(|(source, _)| *source == video.source);
         let mut tracker =
             known.map_or_else(Tracker::default, |place| self.trackers.remove(place).1);
-        let faces = self.locator.follow(image, min_face, &mut tracker, video.time);
+        let faces = self.follow(image, query, &mut tracker, video.time);
         self.trackers.drain(..self.trackers.len().saturating_sub(MAX_VIDEOS - 1));
         self.trackers.push((video.source, tracker));
         faces
+    }
+
+    /// Every face of the frame at `time` milliseconds, starting from where `tracker` last saw faces.
+    pub fn follow(
+        &mut self,
+        image: &Image,
+        query: &Query,
+        tracker: &mut Tracker,
+        time: f64,
+    ) -> Result<Vec<Face>> {
+        let min_face = query.min_face.or(self.min_face).unwrap_or(VIDEO_MIN_FACE);
+        self.locator.follow(image, min_face, tracker, time)
     }
 
     /// The face that the query chooses, or else the only one that is not in the background.
@@ -88,7 +100,18 @@ impl Pipeline {
 
     /// Describes a face that was found in this image.
     pub fn describe_face(&mut self, image: &Image, face: &Face) -> Result<DescribedFace> {
-        let descriptor = Descriptor::new(&self.describer.describe(image, face))?;
+        let values = self.describer.describe(image, face);
+        self.described(&values, image, face)
+    }
+
+    /// The same for a frame of a video: under the default model, twice as fast and a little less exact.
+    pub fn glance_at(&mut self, image: &Image, face: &Face) -> Result<DescribedFace> {
+        let values = self.describer.glance(image, face);
+        self.described(&values, image, face)
+    }
+
+    fn described(&self, values: &[f32], image: &Image, face: &Face) -> Result<DescribedFace> {
+        let descriptor = Descriptor::new(values)?;
         let crowd = self.curve.as_ref().and_then(|curve| curve.crowd());
         Ok(DescribedFace {
             model: self.model.clone(),

@@ -7,6 +7,7 @@ mod picker;
 mod setup;
 mod subject;
 mod unlock;
+mod video;
 
 pub use options::RecognizerOptions;
 pub use setup::Setup;
@@ -15,22 +16,19 @@ pub use unlock::Unlocking;
 
 use std::borrow::Cow;
 
-use crate::classify::ClassifierOptions;
 use crate::describe::{Curve, DescribedFace, Describer};
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::gallery::{Enrolled, Gallery, Header, Identity, Rules, Verdict};
 use crate::locate::{Face, Locator};
 use crate::pipeline::Pipeline;
-use picker::Picker;
+use picker::Trainer;
 use subject::Source;
 
 /// Finds faces, and says whose they are.
 pub struct Recognizer {
     pipeline: Pipeline,
     gallery: Gallery,
-    classifier: ClassifierOptions,
-    /// With the revision of the gallery that it was trained on.
-    picker: Option<(u64, Picker)>,
+    picker: Trainer,
 }
 
 impl Recognizer {
@@ -53,7 +51,7 @@ impl Recognizer {
         let mut pipeline = Pipeline::new(locator, describer);
         (pipeline.curve, pipeline.min_face) = (curve, min_face);
         pipeline.takes_pictures = keeps_pictures || method.is_trained();
-        Ok(Self { pipeline, gallery, classifier, picker: None })
+        Ok(Self { pipeline, gallery, picker: Trainer::new(classifier) })
     }
 
     /// The half that finds and describes faces. Clone it to work on another thread.
@@ -88,9 +86,7 @@ impl Recognizer {
         images: impl IntoIterator<Item: Into<Subject<'a>>>,
     ) -> Result<Enrolled> {
         let faces = self.describe_each(images)?;
-        let (change, enrolled) = self.gallery.plan_enrolment(name, &faces, true)?;
-        self.gallery.apply(change);
-        Ok(enrolled)
+        self.gallery.enroll_anyway(name, &faces)
     }
 
     /// Whether the image's one face is that of the person enrolled as `name`.
@@ -118,18 +114,15 @@ impl Recognizer {
 
     /// Every face of an image and whose it is, largest first.
     pub fn identify<'a>(&mut self, image: impl Into<Subject<'a>>) -> Result<Vec<(Face, Identity)>> {
-        let Subject { source: Source::Image(image), query } = image.into() else {
-            bail!(
-                BadOption,
-                "A described face has no place in an image. Use `identify_described`."
-            );
-        };
+        let (image, query) = image.into().image()?;
         let nobody = self.gallery.judge(query.false_match_rate)?.nobody();
         let faces = self.pipeline.find(image, &query)?;
         // A face that cannot be described is a stranger, and no reason to fail the others.
         let mut described = Vec::new();
+        let look =
+            if query.video.is_some() { Pipeline::glance_at } else { Pipeline::describe_face };
         let mut describe =
-            |face| self.pipeline.describe_face(image, face).map(|one| described.push(one));
+            |face| look(&mut self.pipeline, image, face).map(|one| described.push(one));
         let usable: Vec<bool> = faces.iter().map(|face| describe(face).is_ok()).collect();
         let mut identities =
             self.identify_described(&described, query.false_match_rate)?.into_iter();
@@ -146,13 +139,8 @@ impl Recognizer {
         false_match_rate: Option<f64>,
     ) -> Result<Vec<Identity>> {
         let mut identities = self.gallery.judge(false_match_rate)?.identify(faces)?;
-        let revision = self.gallery.revision();
         for (identity, face) in identities.iter_mut().zip(faces) {
-            let (_, picker) = match &mut self.picker {
-                Some(trained) if trained.0 == revision => trained,
-                stale => stale.insert((revision, Picker::train(&self.gallery, self.classifier)?)),
-            };
-            identity.pick = picker.pick(face, &self.gallery)?;
+            identity.pick = self.picker.trained_on(&self.gallery)?.pick(face, &self.gallery)?;
         }
         Ok(identities)
     }

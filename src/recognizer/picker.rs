@@ -8,6 +8,26 @@ use crate::gallery::{Candidate, Gallery, Sample};
 use crate::math::{Matrix, vector};
 use crate::quiet;
 
+/// Trains anew only when the gallery has changed.
+pub struct Trainer {
+    options: ClassifierOptions,
+    /// With the revision of the gallery that it was trained on.
+    trained: Option<(u64, Picker)>,
+}
+
+impl Trainer {
+    pub fn new(options: ClassifierOptions) -> Self {
+        Self { options, trained: None }
+    }
+
+    pub fn trained_on(&mut self, gallery: &Gallery) -> Result<&Picker> {
+        let current = self.trained.take().filter(|(revision, _)| *revision == gallery.revision());
+        let picker =
+            current.map_or_else(|| Picker::train(gallery, self.options), |(_, known)| Ok(known))?;
+        Ok(&self.trained.insert((gallery.revision(), picker)).1)
+    }
+}
+
 pub enum Picker {
     /// Nothing is trained, or there is too little to train on.
     None,
@@ -18,7 +38,7 @@ pub enum Picker {
 }
 
 impl Picker {
-    pub fn train(gallery: &Gallery, classifier: ClassifierOptions) -> Result<Self> {
+    fn train(gallery: &Gallery, classifier: ClassifierOptions) -> Result<Self> {
         let (header, people) = (gallery.header(), gallery.people());
         let samples = || {
             (0..).zip(people).flat_map(|(place, person)| {

@@ -74,6 +74,9 @@ impl Setup {
         Ok(match self.model.preset {
             Some(ModelPreset::Lbph) => Box::new(Lbph::new()),
             Some(ModelPreset::FisherLbp) => Box::new(FisherLbp::from_bytes(&weights)?),
+            _ if self.weights_file().is_some() => {
+                Box::new(Neural::new(inflate(&weights)?, &self.model, kernels)?)
+            }
             _ => Box::new(Neural::new(weights, &self.model, kernels)?),
         })
     }
@@ -87,6 +90,12 @@ impl Setup {
         let packaged = packaged.filter(|curve| curve.model() == Some(describer.id()));
         self.rules.curve.clone().or_else(|| packaged.or(describer.curve().cloned()).map(Arc::new))
     }
+}
+
+/// The package holds its network compressed.
+fn inflate(file: &[u8]) -> Result<Vec<u8>> {
+    miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(file, 4 * file.len())
+        .map_err(|_| Error::BadModel("The model is damaged or cut short.".into()))
 }
 
 fn choose_model(options: &RecognizerOptions, saved: Option<&Header>) -> Result<ModelOptions> {

@@ -2,6 +2,7 @@
 
 use crate::Image;
 use crate::describe::DescribedFace;
+use crate::error::{Result, bail};
 use crate::pipeline::{FaceChoice, Query, VideoTime};
 
 /// An image or a described face. Calls take a reference to either, so one is made by hand only to
@@ -30,7 +31,18 @@ impl<'a> From<&'a DescribedFace> for Subject<'a> {
     }
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    /// For a call that searches an image.
+    pub(super) fn image(self) -> Result<(&'a Image, Query)> {
+        match self.source {
+            Source::Image(image) => Ok((image, self.query)),
+            Source::Described(_) => bail!(
+                BadOption,
+                "A described face has no place in an image. Pass the image, or use `identify_described`."
+            ),
+        }
+    }
+
     /// Chooses one of several faces.
     pub fn face(self, choice: FaceChoice) -> Self {
         self.with(Query { face: Some(choice), ..self.query })

@@ -2,8 +2,11 @@
 
 use super::Recognizer;
 use crate::Image;
+use crate::describe::Descriptor;
 use crate::error::Result;
-use crate::locate::{Face, Tracker, VIDEO_MIN_FACE};
+use crate::gallery::Judge;
+use crate::locate::{Tracker, VIDEO_MIN_FACE};
+use crate::pipeline::Pipeline;
 use crate::unlock::{Attempt, IDENTITY_TRIES, Likeness, Status, UnlockOptions};
 
 /// A face that fails even at this false match rate is taken for somebody else's.
@@ -17,6 +20,8 @@ pub struct Unlocking {
     /// The rate for the whole attempt.
     false_match_rate: Option<f64>,
     tracker: Tracker,
+    /// The frame that matched. A turned head or an open mouth is more like it than like a sample of another day.
+    first: Option<Descriptor>,
 }
 
 impl Recognizer {
@@ -34,6 +39,7 @@ impl Recognizer {
             name: name.into(),
             false_match_rate: options.false_match_rate,
             tracker: Tracker::default(),
+            first: None,
         })
     }
 
@@ -44,31 +50,28 @@ impl Recognizer {
         image: &Image,
         time: f64,
     ) -> Result<Status> {
-        let Unlocking { attempt, name, false_match_rate, tracker } = unlocking;
+        let Unlocking { attempt, name, false_match_rate, tracker, first } = unlocking;
         let faces = self.pipeline.locator().follow(image, VIDEO_MIN_FACE, tracker, time)?;
-        attempt
-            .step(time, image, &faces, |face| self.likeness(name, image, face, *false_match_rate))
-    }
-
-    fn likeness(
-        &mut self,
-        name: &str,
-        image: &Image,
-        face: &Face,
-        rate: Option<f64>,
-    ) -> Result<Likeness> {
-        let Ok(face) = self.pipeline.describe_face(image, face) else {
-            return Ok(Likeness::Unsure);
-        };
-        let judge = self.gallery.judge(rate)?;
-        let strict = judge.at(|rate| rate / IDENTITY_TRIES as f64).verify(name, &face)?;
-        let lenient = judge.at(|_| LENIENT_RATE).verify(name, &face)?;
-        // One fixed threshold cannot tell a poor view from a stranger.
-        let is_far_off = !lenient.is_match && lenient.threshold > strict.threshold;
-        Ok(match (strict.is_match, is_far_off) {
-            (true, _) => Likeness::Same,
-            (false, true) => Likeness::Other,
-            (false, false) => Likeness::Unsure,
+        attempt.step(time, image, &faces, |face| {
+            let describe =
+                if first.is_some() { Pipeline::glance_at } else { Pipeline::describe_face };
+            let Ok(face) = describe(&mut self.pipeline, image, face) else {
+                return Ok(Likeness::Unsure);
+            };
+            let judge = self.gallery.judge(*false_match_rate)?;
+            let [strict, lenient] =
+                [judge.at(|rate| rate / IDENTITY_TRIES as f64), judge.at(|_| LENIENT_RATE)];
+            let (near, far) = (strict.verify(name, &face)?, lenient.verify(name, &face)?);
+            let is_like_first =
+                |judge: Judge| first.iter().any(|first| judge.is_like(&face, &[first]));
+            if near.is_match || is_like_first(strict) {
+                first.get_or_insert(face.descriptor);
+                return Ok(Likeness::Same);
+            }
+            // One fixed threshold cannot tell a poor view from a stranger.
+            let is_far_off =
+                far.threshold > near.threshold && !far.is_match && !is_like_first(lenient);
+            Ok(if is_far_off { Likeness::Other } else { Likeness::Unsure })
         })
     }
 }

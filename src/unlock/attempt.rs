@@ -10,6 +10,7 @@ use super::{Ask, Challenge, Failure, Guidance, Status, UnlockOptions};
 use crate::error::Result;
 use crate::image::Image;
 use crate::locate::{Face, Flaw};
+use crate::video::{Run, Span, subject};
 
 /// How many frames may be tried as the first match. Judge each at the false match rate divided by
 /// this: nobody passes without that match, so the rate holds however many frames follow.
@@ -21,16 +22,15 @@ const SETTLE: Span = Span { milliseconds: 300.0, frames: 6 };
 const WAIT_FOR_LIGHT: Span = Span { milliseconds: 2000.0, frames: 60 };
 /// This many frames of somebody else, with none of the person between them, end the attempt.
 const STRANGER_FRAMES: usize = 3;
-/// A face that is smaller than this share of the largest is a bystander's.
-const BYSTANDER: f32 = 0.6;
 /// Degrees within which a head faces the camera. A laptop sees most faces from below.
 const STRAIGHT_YAW: f32 = 15.0;
 const STRAIGHT_PITCH: f32 = 30.0;
-/// The widest gap between the lips, and the least share of the eyes' earlier gap, of a face at rest.
-const RESTING_MOUTH: f32 = 0.14;
+/// The widest gap between closed lips.
+const CLOSED_MOUTH: f32 = 0.14;
+/// The share of their earlier gap at which the eyes have opened again.
 const REOPENED_EYES: f32 = 0.85;
 
-/// How a face compares with the person who is named.
+/// How a face compares with the person who is named, and with the frame in which they first matched.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Likeness {
     /// It matches.
@@ -39,26 +39,6 @@ pub enum Likeness {
     Unsure,
     /// It is as far off as most strangers.
     Other,
-}
-
-/// Whichever passes first, so that neither a slow camera nor a recording fed at speed is held up.
-struct Span {
-    milliseconds: f64,
-    frames: usize,
-}
-
-/// A run of consecutive frames.
-#[derive(Default)]
-struct Run {
-    start: Option<f64>,
-    frames: usize,
-}
-
-impl Run {
-    fn lasts(&mut self, span: &Span, time: f64) -> bool {
-        self.frames += 1;
-        time - *self.start.get_or_insert(time) >= span.milliseconds || self.frames >= span.frames
-    }
 }
 
 enum Stage {
@@ -146,24 +126,26 @@ impl Attempt {
             if is_dark && !dark.lasts(&WAIT_FOR_LIGHT, time) {
                 return Ok(self.ask(Ask::Guidance(Guidance::MoreLight)));
             }
-            if is_at_rest(&portrait) && settling.lasts(&SETTLE, time) {
+            if is_straight(&portrait) && settling.lasts(&SETTLE, time) {
                 *settling = Run::default();
                 self.tries += 1;
                 if likeness(face)? == Likeness::Same {
-                    self.set_challenge(portrait);
+                    self.stage = Stage::Resting { eye_gap: 0.0 };
+                    return Ok(self.count(portrait));
                 } else if self.tries >= IDENTITY_TRIES {
                     self.fail(Failure::NoMatch);
                 }
             }
             return Ok(self.status());
         }
+        let flaws = &face.detection.quality.flaws;
         match likeness(face)? {
             Likeness::Same => {
                 self.stranger_frames = 0;
-                self.count(portrait);
+                return Ok(self.count(portrait));
             }
             // Far from frontal, anybody looks like a stranger.
-            Likeness::Other if !face.detection.quality.flaws.contains(&Flaw::Turned) => {
+            Likeness::Other if !flaws.contains(&Flaw::Turned) => {
                 self.stranger_frames += 1;
                 if self.stranger_frames >= STRANGER_FRAMES {
                     self.fail(Failure::FaceChanged);
@@ -171,37 +153,41 @@ impl Attempt {
             }
             _ => {}
         }
+        if matches!(self.stage, Stage::Resting { .. }) && is_straight(&portrait) {
+            let guidance = flaws.first().map_or(Guidance::UncoverFace, |&flaw| flaw.into());
+            return Ok(self.ask(Ask::Guidance(guidance)));
+        }
         Ok(self.status())
     }
 
     /// Moves on with a frame of the right person.
-    fn count(&mut self, portrait: Portrait) {
-        match &mut self.stage {
-            Stage::Resting { eye_gap }
-                if is_at_rest(&portrait) && portrait.eye_gap() >= *eye_gap =>
+    fn count(&mut self, portrait: Portrait) -> Status {
+        let next = self.challenges.get(self.done).copied();
+        match (&mut self.stage, next) {
+            (Stage::Challenging { reference, shown }, Some(challenge))
+                if !challenge.needs_new_start(&reference.portrait, &portrait) =>
             {
-                self.set_challenge(portrait);
-            }
-            Stage::Challenging { reference, shown } => {
-                let (challenge, eye_gap) =
-                    (self.challenges[self.done], reference.portrait.eye_gap());
-                let is_blink = challenge == Challenge::Blink;
                 *shown += usize::from(challenge.is_shown(reference, &portrait));
                 if *shown >= challenge.frames() {
-                    self.done += 1;
-                    self.stage = Stage::Resting {
-                        eye_gap: if is_blink { REOPENED_EYES * eye_gap } else { 0.0 },
-                    };
-                } else if is_blink
-                    && is_at_rest(&portrait)
-                    && REOPENED_EYES * portrait.eye_gap() > eye_gap
-                {
-                    // The reference was caught with its eyes closed.
-                    self.set_challenge(portrait);
+                    let reopened = REOPENED_EYES * reference.portrait.eye_gap();
+                    let eye_gap = if challenge == Challenge::Blink { reopened } else { 0.0 };
+                    (self.stage, self.done) = (Stage::Resting { eye_gap }, self.done + 1);
                 }
             }
-            _ => {}
+            (Stage::Challenging { .. }, _) => {
+                self.stage = Stage::Resting { eye_gap: 0.0 };
+                return self.count(portrait);
+            }
+            _ if !is_straight(&portrait) => {}
+            (Stage::Resting { eye_gap }, _) if portrait.eye_gap() < *eye_gap => {
+                return self.ask(Ask::Guidance(Guidance::OpenEyes));
+            }
+            (_, Some(Challenge::OpenMouth)) if portrait.mouth_gap() >= CLOSED_MOUTH => {
+                return self.ask(Ask::Guidance(Guidance::CloseMouth));
+            }
+            _ => self.set_challenge(portrait),
         }
+        self.status()
     }
 
     fn set_challenge(&mut self, at_rest: Portrait) {
@@ -230,25 +216,6 @@ impl Attempt {
     }
 }
 
-/// The face to judge, or what stands in the way.
-fn subject(faces: &[Face]) -> Result<&Face, Guidance> {
-    let size = |face: &Face| face.detection.quality.size;
-    let largest =
-        faces.iter().max_by(|a, b| size(a).total_cmp(&size(b))).ok_or(Guidance::ShowFace)?;
-    let flaws = &largest.detection.quality.flaws;
-    if faces.iter().filter(|face| size(face) >= BYSTANDER * size(largest)).count() > 1 {
-        Err(Guidance::OneFace)
-    } else if flaws.contains(&Flaw::CutOff) {
-        Err(Guidance::ShowFace)
-    } else if flaws.contains(&Flaw::TooSmall) {
-        Err(Guidance::ComeCloser)
-    } else {
-        Ok(largest)
-    }
-}
-
-fn is_at_rest(portrait: &Portrait) -> bool {
-    portrait.pose.yaw.abs() < STRAIGHT_YAW
-        && portrait.pose.pitch.abs() < STRAIGHT_PITCH
-        && portrait.mouth_gap() < RESTING_MOUTH
+fn is_straight(portrait: &Portrait) -> bool {
+    portrait.pose.yaw.abs() < STRAIGHT_YAW && portrait.pose.pitch.abs() < STRAIGHT_PITCH
 }

@@ -1,5 +1,7 @@
 //! The things that can be asked, how they are drawn, and when a frame shows one.
 
+use std::ops::Range;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -13,18 +15,27 @@ const MAX_COUNT: usize = 8;
 const MAX_TIMEOUT: f64 = 300_000.0;
 
 /// Degrees of yaw that make a turn.
-const TURN: f32 = 14.0;
-/// In eye spans. A head has about 0.07 at 17 degrees, and a sheet about 0.
-const PARALLAX: std::ops::Range<f32> = 0.045..0.2;
+const TURN: f32 = 10.0;
+/// A head has about the sine of its turn, a flat-nosed one half of that, and a sheet about 0.
+const MIN_PARALLAX: f32 = 0.14;
 /// Degrees within which the head counts as still, for a blink or an open mouth.
 const STILL: f32 = 10.0;
-/// A tilted photo is squeezed by more than this share, which can make its eyes look shut.
-const MAX_SQUEEZE: f32 = 0.15;
+/// Degrees of pitch within which it has only turned.
+const LEVEL: f32 = 20.0;
 /// Under this correlation the two frames were not lined up, and nothing follows from them.
-const MIN_FIT: f32 = 0.76;
-/// The mesh's lids never quite meet: closed eyes keep about 0.7 of their gap.
-const CLOSED_EYES: f32 = 0.82;
-const OPEN_MOUTH: f32 = 0.15;
+const MIN_FIT: f32 = 0.78;
+/// How a turning head is distorted at most. A sheet must be tilted much further before the mesh sees a turn.
+const TURNED_SHEAR: f32 = 0.22;
+const TURNED_WIDTH: Range<f32> = 0.7..1.22;
+const TURNED_HEIGHT: Range<f32> = 0.88..1.12;
+/// The same for a still head. Squeezing a photo can make its eyes look shut.
+const STILL_SHEAR: f32 = 0.1;
+const STILL_SQUEEZE: f32 = 0.15;
+/// The mesh's lids never quite meet: closed eyes keep 0.6 to 0.9 of their gap.
+const CLOSED_EYES: f32 = 0.95;
+/// Eyes that open by more than this factor were shut at the start.
+const OPENED_EYES: f32 = 1.2;
+const OPEN_MOUTH: f32 = 0.1;
 
 /// Something to do. Left and right are the person's own, whether or not the preview is mirrored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,34 +62,50 @@ impl Challenge {
         if self == Self::Blink { 1 } else { 2 }
     }
 
+    /// Whether the face has strayed so far from the frame before the act that the act cannot be seen.
+    pub(super) fn needs_new_start(self, before: &Portrait, now: &Portrait) -> bool {
+        let (yaw, pitch) = (now.pose.yaw - before.pose.yaw, now.pose.pitch - before.pose.pitch);
+        let squeeze = (now.proportion() / before.proportion()).ln().abs();
+        let is_still = yaw.abs() < STILL && pitch.abs() < 1.5 * STILL && squeeze < STILL_SQUEEZE;
+        match self {
+            Self::TurnLeft | Self::TurnRight => pitch.abs() > LEVEL && yaw.abs() < TURN,
+            Self::Blink => !is_still || now.eye_gap() > OPENED_EYES * before.eye_gap(),
+            Self::OpenMouth => !is_still,
+        }
+    }
+
     /// Whether the landmarks and the pixels both show it.
     pub(super) fn is_shown(self, reference: &Reference, now: &Portrait) -> bool {
         let before = &reference.portrait;
         let (yaw, pitch) = (now.pose.yaw - before.pose.yaw, now.pose.pitch - before.pose.pitch);
-        let squeeze = (now.proportion() / before.proportion()).ln().abs();
-        let is_still = yaw.abs() < STILL && pitch.abs() < 1.5 * STILL && squeeze < MAX_SQUEEZE;
         let side = if self == Self::TurnRight { -1.0 } else { 1.0 };
         let landmarks_agree = match self {
-            Self::TurnLeft | Self::TurnRight => side * yaw > TURN,
-            Self::Blink => is_still && now.eye_gap() < CLOSED_EYES * before.eye_gap(),
-            Self::OpenMouth => is_still && now.mouth_gap() > before.mouth_gap() + OPEN_MOUTH,
+            Self::TurnLeft | Self::TurnRight => side * yaw > TURN && pitch.abs() < LEVEL,
+            Self::Blink => now.eye_gap() < CLOSED_EYES * before.eye_gap(),
+            Self::OpenMouth => now.mouth_gap() > before.mouth_gap() + OPEN_MOUTH,
         };
         if !landmarks_agree {
             return false;
         }
         let seen = reference.compare(now);
         // A part has moved when it fits far worse than a part that cannot.
-        let moved = |change: f32| {
-            seen.sheet_fit > MIN_FIT && change > 0.18 && change > 5.0 * seen.nose_change
+        let moved = |change: f32, least: f32| {
+            seen.sheet_fit > MIN_FIT
+                && seen.shear < STILL_SHEAR
+                && change > least.max(5.0 * seen.nose_change)
         };
         match self {
             Self::TurnLeft | Self::TurnRight => {
-                seen.head_fit > MIN_FIT
-                    && seen.nose_gain > 0.15
-                    && PARALLAX.contains(&(side * seen.parallax))
+                seen.head_fit > MIN_FIT.max(seen.sheet_fit)
+                    && seen.shear < TURNED_SHEAR
+                    && TURNED_WIDTH.contains(&seen.width)
+                    && TURNED_HEIGHT.contains(&seen.height)
+                    && seen.nose_misfit > 0.025
+                    && seen.nose_gain > 0.0
+                    && side * seen.parallax > MIN_PARALLAX
             }
-            Self::Blink => moved(seen.eye_change),
-            Self::OpenMouth => moved(seen.mouth_change),
+            Self::Blink => moved(seen.eye_change, 0.085),
+            Self::OpenMouth => moved(seen.mouth_change, 0.25),
         }
     }
 }

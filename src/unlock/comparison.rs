@@ -2,8 +2,8 @@
 //!
 //! Shifting, tilting or bending a photo moves its pixels by a smooth function, which a low
 //! polynomial follows closely. That polynomial is fitted to the pixels by Gauss-Newton steps
-//! (Lucas and Kanade's method). A nose sticks out of any such surface, so when a head turns, a
-//! further term that moves only the nose is needed. Eyes and mouths that move leave a local misfit.
+//! (Lucas and Kanade's method). A face's relief lies in no such surface, so when a head turns, a
+//! further term in the shape of that relief is needed. Eyes and mouths that move leave a local misfit.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -12,28 +12,33 @@ use crate::image::{Plane, Point};
 use crate::locate::landmark::*;
 use crate::math::vector::dot;
 
-/// 1, u, v; then u², uv, v²; then u³; then the nose. u and v count eye spans from the nose's tip.
+/// 1, u, v; then u², uv, v²; then u³; then the relief. u and v count eye spans from the nose's tip.
 const TERMS: usize = 8;
 const AFFINE: usize = 3;
 const QUADRATIC: usize = 6;
 const SHEET: usize = 7;
-/// The Gaussian radius of the nose's term, in eye spans.
-const NOSE_RADIUS: f32 = 0.14;
 /// The Gaussian radii of the detail that is matched first and last, in pixels.
 const COARSE: f32 = 2.5;
 const FINE: f32 = 1.2;
+/// What is left of fine detail that is brighter than its surroundings. Highlights stay put when a head turns.
+const HIGHLIGHTS: f32 = 0.2;
 /// Keeps a step finite where the face has no texture.
 const DAMPING: f64 = 0.02;
 
 /// What two portraits show, beyond the motion of a sheet.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Comparison {
-    /// The correlation of the faces under the sheet's motion, and with the nose's added.
+    /// The correlation of the faces under the sheet's motion, and with the relief's added.
     pub sheet_fit: f32,
     pub head_fit: f32,
-    /// How far the nose moved against the sheet, in eye spans towards the person's left.
+    /// How far the sheet was sheared, and its width and height as shares of the earlier ones.
+    pub shear: f32,
+    pub width: f32,
+    pub height: f32,
+    /// How far the relief moved against the sheet, to the person's left, for each unit of its depth.
     pub parallax: f32,
-    /// How much of the nose's misfit that motion removes, from 0 to 1.
+    /// The nose's misfit under the sheet's motion, and the share of it that the relief's motion removes.
+    pub nose_misfit: f32,
     pub nose_gain: f32,
     /// Misfits under the sheet's motion, as 1 - correlation: of the less changed eye, and so on.
     pub eye_change: f32,
@@ -46,7 +51,7 @@ struct Texture(Plane);
 
 impl Texture {
     fn new(levels: &Plane, radius: f32) -> Self {
-        let (mut detail, mut energy) = (levels.blurred(radius), levels.blurred(3.0 * radius));
+        let (mut detail, mut energy) = (levels.blurred(radius), levels.blurred(4.0 * radius));
         for (detail, slot) in detail.values_mut().iter_mut().zip(energy.values_mut()) {
             *detail -= *slot;
             *slot = *detail * *detail;
@@ -57,7 +62,8 @@ impl Texture {
         let total: f32 = middle.flat_map(|row| &row[side / 4..][..side / 2]).sum();
         let floor = 0.1 + 0.3 * total / (side * side / 4) as f32;
         for (detail, energy) in detail.values_mut().iter_mut().zip(energy.blurred(8.0).values()) {
-            *detail /= (energy + floor).sqrt();
+            let weight = if *detail > 0.0 && radius == FINE { HIGHLIGHTS } else { 1.0 };
+            *detail *= weight / (energy + floor).sqrt();
         }
         Self(detail)
     }
@@ -92,19 +98,22 @@ impl Motion {
                 .map(|&(terms, direction, _)| terms[unknown / 2] * along(direction))
                 .collect()
         };
-        let columns: Vec<_> = (0..2 * count).map(column).collect();
+        // The relief moves only sideways.
+        let unknowns = 2 * count - usize::from(count == TERMS);
+        let columns: Vec<_> = (0..unknowns).map(column).collect();
         let amounts: Vec<_> = equations.iter().map(|&(.., amount)| amount).collect();
         let product = |i: usize, j: usize| match i.cmp(&j) {
             std::cmp::Ordering::Less => 0.0, // Cholesky reads only the lower triangle.
             order => f64::from(dot(&columns[i], &columns[j])) + DAMPING * f64::from(order.is_eq()),
         };
-        let Some(normal) = DMatrix::from_fn(2 * count, 2 * count, product).cholesky() else {
+        let Some(normal) = DMatrix::from_fn(unknowns, unknowns, product).cholesky() else {
             return;
         };
         let change =
-            normal.solve(&DVector::from_fn(2 * count, |i, _| dot(&columns[i], &amounts).into()));
-        for (weight, change) in self.0.iter_mut().zip(change.as_slice().chunks_exact(2)) {
-            *weight = *weight + Point::new(change[0] as f32, change[1] as f32);
+            normal.solve(&DVector::from_fn(unknowns, |i, _| dot(&columns[i], &amounts).into()));
+        for (weight, change) in self.0.iter_mut().zip(change.as_slice().chunks(2)) {
+            *weight =
+                *weight + Point::new(change[0] as f32, change.get(1).map_or(0.0, |&y| y as f32));
         }
     }
 }
@@ -149,10 +158,10 @@ pub(super) struct Reference {
 impl Reference {
     pub fn new(portrait: Portrait) -> Self {
         let ([across, down], tip) = (portrait.axes(), portrait.between(NOSE_TIP));
+        let eye_row = (portrait.between(OUTER_EYES) - tip).y / across.length();
         let terms = |point: Point| {
             let Point { x: u, y: v } = (point - tip) * (1.0 / across.length());
-            let nose = (-(u * u + v * v) / (2.0 * NOSE_RADIUS * NOSE_RADIUS)).exp();
-            [1.0, u, v, u * u, u * v, v * v, u * u * u, nose]
+            [1.0, u, v, u * u, u * v, v * v, u * u * u, relief(u, v, eye_row)]
         };
         let samples = |points: &[Point], texture: &Texture| Samples {
             terms: points.iter().map(|&point| terms(point)).collect(),
@@ -187,23 +196,38 @@ impl Reference {
 
     pub fn compare(&self, other: &Portrait) -> Comparison {
         let [coarse, fine] = [COARSE, FINE].map(|radius| Texture::new(&other.levels, radius));
-        // A sheet that is missed from a poor start could pass for a head, so it gets two starts.
-        let [(first_fit, first), (second_fit, second)] = [AFFINE, QUADRATIC].map(|count| {
-            let mut sheet = self.follow_landmarks(other, count);
-            self.coarse.refine(&mut sheet, &coarse, QUADRATIC, 6);
-            self.fine.refine(&mut sheet, &fine, SHEET, 6);
-            (self.fine.correlation(&sheet, &fine), sheet)
-        });
-        let sheet = if first_fit > second_fit { first } else { second };
-        let mut head = sheet;
-        self.fine.refine(&mut head, &fine, TERMS, 8);
+        let span = self.portrait.axes()[0].length();
+        let fit = |motion: &Motion| self.fine.correlation(motion, &fine);
+        let better = |one, other| if fit(&one) >= fit(&other) { one } else { other };
+        let refined = |mut motion, count, steps| {
+            self.fine.refine(&mut motion, &fine, count, steps);
+            motion
+        };
+        let start = |count, parallax: f32| {
+            let mut motion = self.follow_landmarks(other, count);
+            motion.0[SHEET].x = parallax * span;
+            self.coarse.refine(&mut motion, &coarse, QUADRATIC, 6);
+            motion
+        };
+        let [flat, bent] = [AFFINE, QUADRATIC].map(|count| refined(start(count, 0.0), SHEET, 6));
+        let turn = (other.pose.yaw - self.portrait.pose.yaw).to_radians().sin();
+        let sheet = better(flat, bent);
+        let head = better(refined(sheet, TERMS, 6), refined(start(QUADRATIC, turn), TERMS, 8));
+        // A sheet that was missed from a poor start could pass for a head, so it also starts from the head.
+        let mut flattened = head;
+        flattened.0[SHEET] = Point::default();
+        let sheet = better(sheet, refined(flattened, SHEET, 6));
 
         let change = |part: &Samples, motion: &Motion| 1.0 - part.correlation(motion, &fine);
-        let [across, _] = self.portrait.axes();
+        let [across, down] = [1, 2].map(|term| sheet.0[term] * span.recip());
         Comparison {
-            sheet_fit: first_fit.max(second_fit),
-            head_fit: self.fine.correlation(&head, &fine),
-            parallax: head.0[SHEET].dot(across) / across.dot(across),
+            sheet_fit: fit(&sheet),
+            head_fit: fit(&head),
+            shear: (across.y + down.x).abs(),
+            width: across.x,
+            height: down.y,
+            parallax: head.0[SHEET].x / span,
+            nose_misfit: change(&self.nose, &sheet),
             nose_gain: 1.0 - change(&self.nose, &head) / change(&self.nose, &sheet),
             eye_change: change(&self.eyes[0], &sheet).min(change(&self.eyes[1], &sheet)),
             mouth_change: change(&self.mouth, &sheet),
@@ -223,6 +247,15 @@ impl Reference {
         motion.step(count, &equations.collect::<Vec<_>>());
         motion
     }
+}
+
+/// How far a usual face stands out of its smooth surface: the nose and the lips do, and the eyes lie behind it.
+fn relief(u: f32, v: f32, eye_row: f32) -> f32 {
+    let bell = |x: f32, y: f32| (-x * x - y * y).exp();
+    let nose = bell(u / 0.16, v / if v > 0.0 { 0.13 } else { 0.28 });
+    let (lips, sockets) =
+        (bell(u / 0.3, (v - 0.35) / 0.2), bell((u.abs() - 0.28) / 0.2, (v - eye_row) / 0.15));
+    0.22 * nose + 0.06 * lips - 0.07 * sockets
 }
 
 /// `side` by `side` points from -1 to 1.

@@ -13,4 +13,6 @@ mod tests;
 
 pub use attempt::{Attempt, IDENTITY_TRIES, Likeness};
 pub use challenge::{Challenge, UnlockOptions};
-pub use status::{Ask, Failure, Guidance, Status};
+pub use status::{Ask, Failure, Status};
+
+pub use crate::video::Guidance;

@@ -2,24 +2,7 @@
 
 use serde::Serialize;
 
-use super::Challenge;
-
-/// What the person has to do before a challenge can be set.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Guidance {
-    /// No whole face is in view.
-    ShowFace,
-    /// Two faces are of about the same size.
-    OneFace,
-    /// The face is too small.
-    ComeCloser,
-    /// The face is too dark.
-    MoreLight,
-    /// Face the camera, with the eyes open and the mouth closed.
-    LookStraight,
-}
+use super::{Challenge, Guidance};
 
 /// What to ask of the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -118,6 +118,17 @@ impl Calibrator {
         })
     }
 
+    /// The name of the package's curve for the model with this id, if it has one.
+    #[wasm_bindgen(js_name = fileOf)]
+    pub fn file_of(model: &str) -> Option<String> {
+        Curve::file_of(model).map(String::from)
+    }
+
+    /// Takes the crowd from such a file.
+    pub fn around(file: &[u8]) -> Result<Calibrator> {
+        Ok(Self { clusters: Clusters::of(&Curve::from_bytes(file)?), sets: Vec::new() })
+    }
+
     /// Refuses too few people, before any photo is read.
     #[wasm_bindgen(js_name = checkPeople)]
     pub fn check_people(people: usize) -> Result<()> {

@@ -20,9 +20,7 @@ test("the site on a plain static host", async (t) => {
 
   await t.test("holds no photo and no neural model but its own, and offers none", async () => {
     assert.deepEqual(
-      readdirSync(demo.site, { recursive: true }).filter((path) =>
-        /(\.(jpe?g|png|pgm)|(?<!compact)\.onnx)$/.test(path),
-      ),
+      readdirSync(demo.site, { recursive: true }).filter((path) => /\.(jpe?g|png|pgm|onnx)$/.test(path)),
       [],
     );
     await see("#offline", "Ready to work offline");

@@ -52,7 +52,7 @@ const FILES = [
   /blazeface-short/,
   /blazeface-full/,
   /face-mesh/,
-  /compact\.onnx/,
+  /compact\.bin/,
   /compact\.curve/,
 ];
 

@@ -95,7 +95,7 @@ test("a webcam page downloads at most 4.2 MB, and no other method's weights", as
     const frame = { format: "RGBA", codedWidth: 640, codedHeight: 480, timestamp: 0 };
     await faces.identify(new VideoFrame(new Uint8Array(640 * 480 * 4), frame));
   });
-  assert.ok(served.has("/assets/compact.onnx") && !served.has("/assets/fisher-lbp.bin"));
+  assert.ok(served.has("/assets/compact.bin") && !served.has("/assets/fisher-lbp.bin"));
   t.diagnostic(`${total()} bytes`);
   assert.ok(total() <= 4.2e6, `${total()} bytes`);
 });

@@ -17,18 +17,18 @@ export async function attempt(faces, name, show, { frames = 30, ...options } = {
 
 /**
  * Enrols the photo itself and holds it up, still until a challenge is set and then swinging both
- * ways. One challenge is enough, and the false match rate is loose, so that only liveness stands in
+ * ways, in each of `ways` ways. One challenge is enough, and the false match rate is loose, so that only liveness stands in
  * the way.
  */
-export async function attackWithPhoto(faces, photo, challenge, random, { bent }) {
+export async function attackWithPhoto(faces, photo, challenge, random, { bent, ways = 1 }) {
   const [{ box, quality }] = await faces.detect(photo, { minFace: 0.2 });
-  const way = wayOfHolding(random, { bent });
-  const view = (step) => viewOfSheet(photo, { centre: centreOf(box), size: quality.size }, way(step));
+  const holds = Array.from({ length: ways }, () => wayOfHolding(random, { bent }));
+  const view = (step, way = 0) => viewOfSheet(photo, { centre: centreOf(box), size: quality.size }, holds[way](step));
   const [still, swings] = [view(0), [0.3, 0.6, 0.8, 1, 0.5, 0, -0.3, -0.6, -0.8, -1, -0.5, 0]];
   await faces.forget("photo");
   await faces.enroll("photo", still, { minFace: 0.2, face: (await faces.detect(still, { minFace: 0.2 }))[0] });
-  const show = (_asked, frame) => (frame < 6 ? still : view(swings[frame - 6]));
-  const options = { frames: 6 + swings.length, challenges: [challenge], count: 1, falseMatchRate: 0.03 };
+  const show = (_asked, frame) => (frame < 6 ? still : view(swings[(frame - 6) % 12], Math.floor((frame - 6) / 12)));
+  const options = { frames: 6 + 12 * ways, challenges: [challenge], count: 1, falseMatchRate: 0.03 };
   return attempt(faces, "photo", show, options);
 }
 
@@ -36,4 +36,21 @@ export async function attackWithPhoto(faces, photo, challenge, random, { bent })
 export function actOut(faces, name, challenge, resting, acting) {
   const show = (asked) => (asked === challenge ? acting : resting);
   return attempt(faces, name, show, { frames: 11, challenges: [challenge], count: 1 });
+}
+
+/** Turns further by one of `turns` with every third frame, for as long as `challenge` is asked. */
+export function turnSlowly(faces, name, challenge, resting, turns) {
+  let since = 0;
+  const show = (asked) => (asked === challenge ? turns[Math.floor(since++ / 3) % turns.length] : resting);
+  return attempt(faces, name, show, { frames: 24, challenges: [challenge], count: 1 });
+}
+
+/** Enrols a print's first frame, and plays its frames back and forth from `start`, with only liveness in the way. */
+export async function attackWithPrint(faces, frames, challenge, start = 0) {
+  await faces.forget("print");
+  await faces.enroll("print", frames[0], { face: "largest" });
+  const loop = [...frames, ...frames.toReversed()];
+  const show = (_asked, frame) => loop[(start + Math.max(frame - 6, 0)) % loop.length];
+  const options = { frames: 6 + loop.length, challenges: [challenge], count: 1, falseMatchRate: 0.03 };
+  return attempt(faces, "print", show, options);
 }

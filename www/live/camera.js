@@ -1,4 +1,4 @@
-// Turns the camera on and off, and paces work by its frames.
+// Turns the camera on and off.
 import { openCamera } from "ownface";
 import { byId, latestOnly } from "../ui/dom.js";
 import { clearProblem, warn } from "../ui/notices.js";
@@ -13,6 +13,8 @@ const nextOpening = latestOnly();
 
 /** @type {MediaStreamTrack | undefined} */
 let track;
+/** @type {Promise<void> | undefined} */
+let starting;
 
 export const isOn = () => track !== undefined;
 
@@ -34,7 +36,19 @@ export function stop() {
  * A refusal's message says whether the camera is forbidden, missing or busy, or the page insecure.
  * @param {string} [deviceId]
  */
-export async function start(deviceId) {
+function start(deviceId) {
+  const started = open(deviceId).finally(() => {
+    if (starting === started) starting = undefined;
+  });
+  starting = started;
+  return started;
+}
+
+/** Waits for a camera that is starting, rather than start it a second time. */
+export const ensureOn = async () => isOn() || (starting ?? start());
+
+/** @param {string} [deviceId] */
+async function open(deviceId) {
   stop();
   clearProblem();
   const signal = nextOpening();
@@ -58,30 +72,6 @@ async function startNext() {
   const cameras = await allCameras();
   const place = cameras.findIndex(({ deviceId }) => deviceId === track?.getSettings().deviceId);
   await start(cameras[(place + 1) % cameras.length]?.deviceId);
-}
-
-/** @param {AbortSignal} signal */
-const nextFrame = (signal) =>
-  new Promise((resolve) => {
-    const done = () => resolve(signal.removeEventListener("abort", done));
-    signal.addEventListener("abort", done);
-    if ("requestVideoFrameCallback" in stage.video) stage.video.requestVideoFrameCallback(done);
-    else requestAnimationFrame(done);
-  });
-
-/**
- * Yields once for each new frame, but only when the loop's body has finished with the last. So one
- * frame is in flight, and a slow device skips frames and does not fall behind.
- * @param {AbortSignal} signal
- */
-export async function* frames(signal) {
-  for (;;) {
-    signal.throwIfAborted();
-    // Asked for first, so that a frame which comes during the work is taken up without delay.
-    const next = nextFrame(signal);
-    yield stage.video;
-    await next;
-  }
 }
 
 export function startCameraButtons() {

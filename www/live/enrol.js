@@ -1,11 +1,9 @@
 // The enrolment form. It takes its samples from the photo on the stage, or else from the camera.
-
-import { CLOSE_UP } from "../people/methods.js";
 import * as roster from "../people/roster.js";
 import { byId, counted } from "../ui/dom.js";
 import { clearProblem, hasCode, tell, warn } from "../ui/notices.js";
 import * as camera from "./camera.js";
-import { takeStills } from "./guide.js";
+import { takePictures } from "./guide.js";
 import * as photos from "./photos.js";
 import { clearFaces } from "./results.js";
 import * as stage from "./stage.js";
@@ -13,6 +11,10 @@ import * as stage from "./stage.js";
 const nameField = byId("name", HTMLInputElement);
 const allPhotos = byId("all-photos", HTMLInputElement);
 const button = byId("enrol-button", HTMLButtonElement);
+
+let isBusy = false;
+
+export const isEnrolling = () => isBusy;
 
 /** Says where the samples will come from. */
 export function describeSource() {
@@ -43,7 +45,8 @@ async function fromPhotos() {
 
 /** @param {() => void} cancel */
 async function fromCamera(cancel) {
-  if (!camera.isOn()) await camera.start();
+  // A recognizer that finishes loading takes the stage, so it must be there first.
+  await Promise.all([roster.recognizer(), camera.ensureOn()]);
   const signal = stage.takeStage();
   clearFaces("Enrolling…");
   stage.reveal();
@@ -53,7 +56,7 @@ async function fromCamera(cancel) {
   };
   Object.assign(button, { textContent: "Cancel", className: "", onclick });
   try {
-    return { images: await takeStills(signal), options: CLOSE_UP };
+    return { images: await takePictures(signal), options: { face: /** @type {const} */ ("aligned") } };
   } catch (error) {
     // Stopping the camera also fails the call that was under way.
     signal.throwIfAborted();
@@ -89,7 +92,6 @@ async function enrol(resume) {
 
 /** @param {() => void} resume */
 export function startEnrolment(resume) {
-  let isBusy = false;
   byId("enrol").addEventListener("submit", async (event) => {
     event.preventDefault();
     if (isBusy) return;

@@ -5,7 +5,7 @@ import { byId, onFiles } from "../ui/dom.js";
 import { onDrop } from "../ui/drop.js";
 import { currentView, onViewChange } from "../ui/views.js";
 import * as camera from "./camera.js";
-import { describeSource, startEnrolment } from "./enrol.js";
+import { describeSource, isEnrolling, startEnrolment } from "./enrol.js";
 import * as photos from "./photos.js";
 import { clearFaces } from "./results.js";
 import { startSamples } from "./samples.js";
@@ -51,10 +51,10 @@ export function startLive() {
     if (currentView() === "lab") camera.stop();
     resume();
   });
-  // The camera's next frame catches up by itself. A photo has to be searched again.
-  const searchAgain = () => hasPhotos() && currentView() === "recognise" && resume();
-  roster.events.addEventListener("people", searchAgain);
-  onRateChange(searchAgain);
+  // A watch follows changes to the people by itself. A photo has to be searched again.
+  const isRecognising = () => currentView() === "recognise";
+  roster.events.addEventListener("people", () => hasPhotos() && isRecognising() && resume());
+  onRateChange(() => isRecognising() && !isEnrolling() && resume());
   roster.events.addEventListener("method", () => camera.isOn() && resume());
 
   camera.startCameraButtons();

@@ -28,12 +28,16 @@ function measure({ name, distance, threshold, candidates: [nearest] }) {
   if (!nearest) return [el("small", {}, "Nobody is enrolled yet")];
   const bar = el("span", { className: "bar" });
   bar.style.setProperty("--at", `${Math.min(Math.max((50 * distance) / threshold, 0), 100)}%`);
-  const relation = distance > threshold ? "over" : name === null ? "in doubt at" : "within";
+  const [far, near] = name === null ? ["over", "in doubt at"] : ["known from earlier frames, though over", "within"];
+  const relation = distance > threshold ? far : near;
   return [
     bar,
     el("small", {}, `Distance ${distance.toFixed(2)}, ${relation} the threshold of ${threshold.toFixed(2)}`),
   ];
 }
+
+/** @param {IdentifiedFace} face */
+const titleOf = ({ name, reason }) => name ?? (reason === "unsure" ? "…" : STRANGER);
 
 /** @param {IdentifiedFace} face */
 const kindOf = ({ name }) => (name === null ? "stranger" : "known");
@@ -46,7 +50,7 @@ export function outline(faces, chosen) {
   drawBoxes(
     faces.map((face, index) => ({
       box: face.box,
-      label: chosen === undefined ? (face.name ?? STRANGER) : `${index + 1}${face.name ? ` · ${face.name}` : ""}`,
+      label: chosen === undefined ? titleOf(face) : `${index + 1}${face.name ? ` · ${face.name}` : ""}`,
       kind: `${kindOf(face)}${index === chosen ? " chosen" : ""}`,
     })),
   );
@@ -58,7 +62,7 @@ export function outline(faces, chosen) {
  */
 export function listFaces(faces, choice) {
   const rows = faces.map((face, index) => {
-    const title = el("strong", {}, choice ? `${index + 1} · ` : "", el("bdi", {}, face.name ?? STRANGER));
+    const title = el("strong", {}, choice ? `${index + 1} · ` : "", el("bdi", {}, titleOf(face)));
     const text = el("span", { className: "about" }, title, ...measure(face));
     if (!choice) return el("li", { className: kindOf(face) }, text);
     const onchange = () => choice.choose(index);

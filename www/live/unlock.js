@@ -73,7 +73,7 @@ async function attempt(options) {
 
 async function withCamera() {
   const challenges = chosenChallenges();
-  if (!camera.isOn()) await camera.start();
+  await camera.ensureOn();
   await attempt({ challenges, signal: stage.takeStage() });
 }
 

@@ -1,9 +1,8 @@
-// Names the faces in front of the camera, frame by frame.
+// Shows who is in front of the camera.
 import { recognizer } from "../people/roster.js";
 import { falseMatchRate } from "../people/settings.js";
-import { frames } from "./camera.js";
 import { listFaces, outline } from "./results.js";
-import { showTiming } from "./stage.js";
+import { showTiming, video } from "./stage.js";
 
 /** Boxes follow every frame. Numbers change more slowly, so that they can be read. */
 const LIST_MS = 250;
@@ -13,25 +12,22 @@ const TIMING_MS = 1000;
 export async function watch(signal) {
   let listed = Number.NEGATIVE_INFINITY;
   let period = { start: performance.now(), frames: 0, busy: 0 };
-  for await (const video of frames(signal)) {
-    const faces = await recognizer();
-    signal.throwIfAborted();
-    const start = performance.now();
-    const found = await faces.identify(video, { falseMatchRate: falseMatchRate() });
+  /** @type {NonNullable<import("ownface").WatchOptions["onFrame"]>} */
+  const onFrame = (tracks, milliseconds) => {
     const now = performance.now();
-    signal.throwIfAborted();
-
-    outline(found);
+    outline(tracks);
     if (now - listed >= LIST_MS) {
-      listFaces(found);
+      listFaces(tracks);
       listed = now;
     }
     period.frames += 1;
-    period.busy += now - start;
+    period.busy += milliseconds;
     if (now - period.start >= TIMING_MS) {
       const rate = (1000 * period.frames) / (now - period.start);
       showTiming(`${(period.busy / period.frames).toFixed(1)} ms a frame · ${rate.toFixed(0)} frames a second`);
       period = { start: now, frames: 0, busy: 0 };
     }
-  }
+  };
+  const faces = await recognizer();
+  await (await faces.watch(video, { onFrame, signal, falseMatchRate: falseMatchRate() })).done;
 }

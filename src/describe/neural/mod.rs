@@ -25,6 +25,8 @@ const LENGTHS: std::ops::RangeInclusive<usize> = 16..=4096;
 pub(crate) struct Definition {
     pub preparation: Preparation,
     pub origin: Origin,
+    /// Whether a photo's descriptor is the mean of those of the face and of its mirror image.
+    pub mirrors: bool,
 }
 
 /// An embedder together with the crop and the normalisation that it was trained on.
@@ -32,6 +34,7 @@ pub(crate) struct Definition {
 pub struct Neural {
     network: Network,
     preparation: Preparation,
+    mirrors: bool,
     id: String,
 }
 
@@ -51,7 +54,7 @@ impl Neural {
         let precision = options.precision.unwrap_or(usual);
         let network = Network::from_onnx(onnx, options.side(), kernels.with_precision(precision))?;
         let preparation = Preparation::new(options, &network)?;
-        let mut neural = Self { network, preparation, id: String::new() };
+        let mut neural = Self { network, preparation, mirrors: false, id: String::new() };
         ensure!(
             LENGTHS.contains(&neural.length()),
             BadModel,
@@ -62,11 +65,14 @@ impl Neural {
         );
 
         let answer = if is_known_file { None } else { Some(neural.probe()?) };
-        let is_preset = options.definition().is_some_and(|Definition { preparation, origin }| {
-            *preparation == neural.preparation && answer.is_none_or(|answer| origin.gives(&answer))
-        });
+        let definition =
+            options.definition().filter(|Definition { preparation, origin, .. }| {
+                *preparation == neural.preparation
+                    && answer.is_none_or(|answer| origin.gives(&answer))
+            });
+        neural.mirrors = definition.is_some_and(|definition| definition.mirrors);
         neural.id = match preset {
-            Some(preset) if is_preset => preset.id.into(),
+            Some(preset) if definition.is_some() => preset.id.into(),
             _ => format!("onnx-{hash:032x}-{:08x}", neural.preparation.hash()),
         };
         Ok(neural)
@@ -83,6 +89,10 @@ impl Neural {
             "The model is damaged: it answers with zeros, or with values that are not numbers."
         );
         Ok(answer)
+    }
+
+    fn load(&mut self, image: &Image, face: &Face) {
+        face.window(&self.preparation.template).write_rgb(image, 1.0, 0.0, self.network.input());
     }
 
     /// Runs the network on the RGB levels in its input. If it overflows, the result is all zeros,
@@ -108,7 +118,22 @@ impl Describer for Neural {
     }
 
     fn describe(&mut self, image: &Image, face: &Face) -> Vec<f32> {
-        face.window(&self.preparation.template).write_rgb(image, 1.0, 0.0, self.network.input());
+        if !self.mirrors {
+            return self.glance(image, face);
+        }
+        self.load(image, face);
+        let mut mirrored = self.network.input().to_vec();
+        let rows = mirrored.as_chunks_mut::<3>().0.chunks_mut(self.preparation.template.width);
+        rows.for_each(<[_]>::reverse);
+        let mut sum = self.embed();
+        self.network.input().copy_from_slice(&mirrored);
+        vector::add_scaled(&mut sum, 1.0, &self.embed());
+        vector::normalize(&mut sum);
+        sum
+    }
+
+    fn glance(&mut self, image: &Image, face: &Face) -> Vec<f32> {
+        self.load(image, face);
         self.embed()
     }
 }

@@ -7,7 +7,7 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus as Random, seq::IteratorRandom}
 use super::Spoil;
 use super::axes::axis;
 use crate::describe::crowd::NEAREST;
-use crate::describe::{Crowd, Descriptor};
+use crate::describe::{Crowd, Curve, Descriptor};
 use crate::error::Result;
 use crate::math::{Matrix, vector};
 
@@ -76,23 +76,37 @@ impl Clusters {
         let floor =
             all[vector::order(all.iter().copied())[(UNCROWDED * all.len() as f32) as usize]];
 
+        // Only people who were also spoilt count, or a direction would tell their set from the others.
+        let rows = || faces.iter().zip(people).zip(ways);
+        let spoilt: HashSet<_> =
+            rows().filter_map(|((_, person), way)| way.and(Some(person))).collect();
         let seen = |way| {
-            faces
-                .iter()
-                .zip(ways)
-                .filter(|(_, own)| **own == way)
-                .map(|(face, _)| face)
-                .collect::<Vec<_>>()
+            let chosen =
+                rows().filter(|((_, person), own)| **own == way && spoilt.contains(person));
+            chosen.map(|((face, _), _)| face).collect::<Vec<_>>()
         };
         let spoils: Vec<_> =
             Spoil::ALL.into_iter().filter_map(|way| axis(&seen(None), &seen(Some(way)))).collect();
         Ok(Some(Self { crowd: Crowd::new(&kept, length, WEIGHT, floor, &spoils)?, ..bare }))
     }
 
+    /// The crowd of a curve that was made before, of other people.
+    pub fn of(curve: &Curve) -> Option<Self> {
+        Some(Self { crowd: curve.crowd()?.clone(), centres_of: HashMap::new() })
+    }
+
     /// What a face takes off a threshold, as if its person were new to the crowd.
     pub(super) fn caution(&self, face: &[f32], person: u32) -> f32 {
-        let own = self.centres_of.get(&person).map_or(&[][..], Vec::as_slice);
-        Descriptor::new(face).map_or(0.0, |face| self.crowd.measure(&face, own).amount)
+        Descriptor::new(face).map_or(0.0, |face| self.crowd.measure(&face, self.own(person)).amount)
+    }
+
+    /// What it adds to a gap, likewise.
+    pub(super) fn widening(&self, face: &[f32], person: u32) -> f32 {
+        Descriptor::new(face).map_or(0.0, |face| self.crowd.widening(&face, self.own(person)))
+    }
+
+    fn own(&self, person: u32) -> &[usize] {
+        self.centres_of.get(&person).map_or(&[], Vec::as_slice)
     }
 }
 

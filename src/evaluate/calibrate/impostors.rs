@@ -26,12 +26,19 @@ pub struct Impostors {
     pub(super) is_group: bool,
     /// The mean cosine between two photos of one person, if anybody has two.
     pub(super) likeness: Option<f64>,
-    /// For each pair of one person's photos, the distance and what crowding takes off the threshold.
-    pub(super) true_pairs: Vec<(f32, f32)>,
+    pub(super) true_pairs: Vec<TruePair>,
     pub(super) people: usize,
     pub(super) photos: usize,
     pub(super) duplicates: usize,
     pub(super) look_alikes: Vec<LookAlike>,
+}
+
+/// The distance between two photos of one person, with what is added for each purpose.
+pub(super) struct TruePair {
+    /// As it is held against a threshold.
+    pub cautious: f32,
+    /// As it is held against `apart`.
+    pub widened: f32,
 }
 
 impl Impostors {
@@ -79,6 +86,12 @@ impl Impostors {
             rows.iter().zip(sources).map(caution).collect()
         };
         let of_probes = cautions(&probes, &owners);
+        let widening = |photo: usize| {
+            clusters
+                .map_or(0.0, |clusters| clusters.widening(descriptors.row(photo), labels[photo]))
+        };
+        let widenings: BTreeMap<_, _> =
+            owners.iter().map(|&(_, photo)| (photo, widening(photo))).collect();
         let (mut tails, mut look_alikes, mut true_pairs) = (Vec::new(), Vec::new(), Vec::new());
         for samples in SAMPLES {
             if !can_measure(&people, samples) {
@@ -101,7 +114,10 @@ impl Impostors {
                             tail.add(1.0 - cosine + own + theirs, [person, other]);
                         }
                         if samples == 1 && other == person && photo > first {
-                            true_pairs.push((1.0 - cosine, own + theirs));
+                            true_pairs.push(TruePair {
+                                cautious: 1.0 - cosine + own + theirs,
+                                widened: 1.0 - cosine + widenings[&first] + widenings[&photo],
+                            });
                         }
                         if samples == 1 && other > person {
                             let pair = LookAlike { photos: [first, photo], distance: 1.0 - cosine };

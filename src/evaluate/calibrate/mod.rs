@@ -118,9 +118,9 @@ pub fn calibrate(
 /// never within the threshold for 1e-3, since easy sets understate how far one person's photos can be.
 fn apart(sets: &[&Impostors], curve: &Curve) -> Option<f32> {
     let lowest_cosine = |set: &Impostors| {
-        let farthest_first = vector::order(set.true_pairs.iter().map(|(distance, _)| -distance));
+        let farthest_first = vector::order(set.true_pairs.iter().map(|pair| -pair.widened));
         let place = *farthest_first.get((PLAINLY_APART * farthest_first.len() as f64) as usize)?;
-        Some(1.0 - f64::from(set.true_pairs[place].0))
+        Some(1.0 - f64::from(set.true_pairs[place].widened))
     };
     table::least_of(sets, lowest_cosine)
         .map(|cosine| (1.0 - cosine as f32).max(curve.threshold(1e-3, 1)))
@@ -128,8 +128,7 @@ fn apart(sets: &[&Impostors], curve: &Curve) -> Option<f32> {
 
 fn accepted(set: &Impostors, curve: &Curve) -> Option<f64> {
     let threshold = curve.threshold(CHECKED_RATE, 1);
-    let matching =
-        set.true_pairs.iter().filter(|(distance, caution)| distance + caution <= threshold);
+    let matching = set.true_pairs.iter().filter(|pair| pair.cautious <= threshold);
     (!set.true_pairs.is_empty()).then(|| matching.count() as f64 / set.true_pairs.len() as f64)
 }
 

@@ -154,7 +154,7 @@ fn no_centre_is_one_persons() {
 #[test]
 fn faces_are_plainly_apart_only_where_true_pairs_are_rare() {
     let set = measured(200, 4, 0.0, 1);
-    let farthest = set.true_pairs.iter().map(|(distance, _)| *distance).fold(0.0, f32::max);
+    let farthest = set.true_pairs.iter().map(|pair| pair.widened).fold(0.0, f32::max);
     let curve = plainly(&[set], &[]).unwrap().curve;
     assert!((curve.threshold(1e-3, 1)..=farthest.max(0.8)).contains(&curve.apart().unwrap()));
     assert_eq!(plainly(&[measured(200, 1, 0.0, 1)], &[]).unwrap().curve.apart(), None);
@@ -171,4 +171,19 @@ fn a_way_of_spoiling_is_known_by_its_direction() {
     };
     assert!(past_start(&rows(&spoilt)[100..]) > 290 && past_start(&rows(&others)) < 50);
     assert!(axes::axis(&rows(&plain), &rows(&spoilt)[..10]).is_none());
+}
+
+#[test]
+fn faces_are_not_taken_for_spoilt_because_the_spoilt_ones_came_from_their_set() {
+    let ((mut rows, mut labels), (own_set, theirs)) =
+        (crowd(900, 1, 0.0, 1), crowd(200, 2, 1.5, 2));
+    rows.append(&own_set);
+    labels.extend(theirs.iter().map(|label| label + 900));
+    let caution = |spoil: Option<Spoil>| {
+        let way = |photo: usize| spoil.filter(|_| photo >= 900 && photo % 2 == 1);
+        let ways: Vec<_> = (0..labels.len()).map(way).collect();
+        let found = Clusters::find(&rows, &labels, &ways).unwrap().unwrap();
+        crowd(100, 1, 1.5, 3).0.iter().map(|face| found.caution(face, 9999)).sum::<f32>() / 100.0
+    };
+    assert!(caution(Some(Spoil::Dark)) < caution(None) + 0.005);
 }

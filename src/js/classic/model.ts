@@ -1,5 +1,5 @@
 import type { Wasm } from "../generated/classic.js";
-import { capture, type ImageInput, type RawImage } from "../input/index.js";
+import { Backlog, capture, type ImageInput, type RawImage } from "../input/index.js";
 import { expect, type RunOptions, splitOptions } from "../run-options.js";
 import type { ClassicChannel } from "./connect.js";
 import type { Basis } from "./engine.js";
@@ -11,6 +11,7 @@ const abandoned = new FinalizationRegistry<() => Promise<void>>((free) => free()
 /** A trained model, from `train` or `load`. */
 export class Model {
   readonly #channel: ClassicChannel;
+  readonly #backlog = new Backlog();
   readonly #id: number;
   readonly #free: () => Promise<void>;
   #info: Wasm.ModelInfo;
@@ -32,8 +33,8 @@ export class Model {
   /** The `k` best labels, best first. The nearest label is no claim that the face is known. */
   async nearest(image: ImageInput, k = 1): Promise<Wasm.Match[]> {
     expect(k >= 1 && k === Math.floor(k), "`k`", k, "a whole number from 1 up");
-    const args = capture(image).then((held) => [this.#id, held, Math.min(k, 2 ** 31)] as const);
-    return this.#channel.call("nearest", args);
+    const args = () => capture(image).then((held) => [this.#id, held, Math.min(k, 2 ** 31)] as const);
+    return this.#backlog.admit([image], () => this.#channel.call("nearest", args()));
   }
 
   /** The distance to each sample, in the order in which they were added. */
@@ -64,8 +65,8 @@ export class Model {
 
   /** Each pixel's LBP code, as a grey image. */
   lbpImage(image: ImageInput): Promise<RawImage> {
-    const args = capture(image).then((held) => [this.#id, held] as const);
-    return this.#channel.call("lbpImage", args);
+    const args = () => capture(image).then((held) => [this.#id, held] as const);
+    return this.#backlog.admit([image], () => this.#channel.call("lbpImage", args()));
   }
 
   /** Adds samples, all or none. Eigenfaces and Fisherfaces project them without refitting. */
@@ -94,7 +95,7 @@ export class Model {
   }
 
   #measure(image: ImageInput, what: "features" | "distances"): Promise<Float32Array> {
-    const args = capture(image).then((held) => [this.#id, held, what] as const);
-    return this.#channel.call("measure", args);
+    const args = () => capture(image).then((held) => [this.#id, held, what] as const);
+    return this.#backlog.admit([image], () => this.#channel.call("measure", args()));
   }
 }

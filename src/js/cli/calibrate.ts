@@ -30,7 +30,7 @@ export function addCalibrate(program: Command): void {
     .option("--model <file>", "an ONNX model, or with --method fisher-lbp, weights from `ownface fit`")
     .option("--preset <name>", "the settings of a known ONNX model, such as sface")
     .option("--model-options <file>", 'the rest of `model` as JSON, such as { "mean": 127.5, "std": 128 }')
-    .option("--crowd <sets...>", "thousands of other people, to find where strangers look alike (default: the sets')")
+    .option("--crowd <sets...>", "thousands of other people, to find where strangers look alike")
     .option("--groups <sets...>", "sets of one group or camera each, within which twice the rate is allowed")
     .option("--labels <list>", "path;group for the sets' photos, to keep and report the rate within those groups too")
     .option("--group-column <columns...>", "the headings or numbers of that list's columns of groups")

@@ -1,5 +1,6 @@
 // Describes labelled photos, as they are and spoilt, and hands the descriptors to tuning.wasm.
 import { resolve } from "node:path";
+import { loadAsset } from "../assets.js";
 import { naming } from "../error.js";
 import type { Wasm } from "../generated/tuning.js";
 import {
@@ -11,14 +12,14 @@ import {
 } from "../index.js";
 import type { RawImage } from "../input/index.js";
 import { withProgress } from "./terminal.js";
-import { checkPeople, eachPhoto, type PhotoSet, readPhoto, type Tuning } from "./tuning.js";
+import { assetUrl, checkPeople, eachPhoto, type PhotoSet, readPhoto, type Tuning } from "./tuning.js";
 
 export interface Material {
   /** The thresholds must hold in each of these. */
   sets: PhotoSet[];
   /** Other people, on whom the curve is only tried. */
   checks: PhotoSet[];
-  /** The faces among which crowding is looked for. Default: the people of `sets`. */
+  /** The faces among which crowding is looked for. Default: a preset keeps its crowd, and another model takes the people of `sets`. */
   crowd?: PhotoSet[];
   /** Sets of one group of people, or one kind of picture, each. */
   groups?: PhotoSet[];
@@ -70,17 +71,12 @@ export async function calibrate(
   const describer = new Describer(wasm, faces);
   const [sets, checks] = [await describer.sets(material.sets), await describer.sets(material.checks)];
   const groups = await describer.sets(material.groups ?? []);
-  const crowdSets = material.crowd?.length ? await describer.sets(material.crowd) : [...sets, ...groups];
-  const crowd = spread(onePerPerson(crowdSets.flatMap(({ found }) => found)), CROWD_PEOPLE);
-  const ways = wasm.spoils();
-  const eachWay = Math.ceil(SPOILT_IN_CROWD / ways.length);
-  const spoiltCrowd = ways.map((way, index) => ({ way, some: toSpoil(crowd, eachWay, index / ways.length) }));
-  for (const { way, some } of spoiltCrowd) crowd.push(...(await describer.spoilt(some, way)));
-
-  const calibrator = new wasm.Calibrator(
-    ...columnsOf(crowd),
-    crowd.map(({ way }) => way),
-  );
+  const sources = [...sets, ...groups].flatMap(({ found }) => found);
+  const crowd = (await describer.sets(material.crowd ?? [])).flatMap(({ found }) => found);
+  const packaged = material.crowd?.length ? undefined : wasm.Calibrator.fileOf(faces.modelId);
+  const calibrator = packaged
+    ? await loadAsset(assetUrl(packaged), (bytes) => wasm.Calibrator.around(bytes))
+    : await findCrowd(wasm, describer, crowd.length ? crowd : sources);
   const measured: { name: string; found: Face[]; part: boolean }[] = [];
   const measure = async (name: string, found: Face[], part: boolean) => {
     if (await naming(name, () => calibrator.add(...columnsOf(found), part))) measured.push({ name, found, part });
@@ -94,12 +90,8 @@ export async function calibrate(
   };
   for (const set of sets) await measureWithGroups(set);
   for (const { name, found } of groups) await measure(name, found, true);
-  const sources = [...sets, ...groups];
-  const chosen = toSpoil(
-    sources.flatMap(({ found }) => found),
-    SPOILT_EACH,
-  );
-  for (const way of ways) await measure(`Spoilt: ${way}`, await describer.spoilt(chosen, way), true);
+  const chosen = toSpoil(sources, SPOILT_EACH);
+  for (const way of wasm.spoils()) await measure(`Spoilt: ${way}`, await describer.spoilt(chosen, way), true);
   const calibrated = measured.length;
   for (const set of checks) await measureWithGroups(set);
   await faces.dispose();
@@ -114,6 +106,18 @@ export async function calibrate(
   const short = (row: Wasm.CurveRow) => ({ ...row, thresholds: row.thresholds.map((at) => Number(at.toPrecision(3))) });
   const where = (part: boolean) => reports.map(named).filter((_, index) => measured[index]?.part === part);
   return { curve: { ...curve, rows: curve.rows.map(short) }, sets: where(false), groups: where(true) };
+}
+
+/** Looks for crowding among one face of each person, and spoilt copies of some. */
+async function findCrowd(wasm: Tuning, describer: Describer, faces: Face[]): Promise<Wasm.Calibrator> {
+  const [plain, ways] = [spread(onePerPerson(faces), CROWD_PEOPLE), wasm.spoils()];
+  const crowd = [...plain];
+  for (const [index, way] of ways.entries()) {
+    const some = toSpoil(plain, Math.ceil(SPOILT_IN_CROWD / ways.length), index / ways.length);
+    crowd.push(...(await describer.spoilt(some, way)));
+  }
+  const spoils = crowd.map(({ way }) => way);
+  return new wasm.Calibrator(...columnsOf(crowd), spoils);
 }
 
 /** Describes the central face of each picture. */

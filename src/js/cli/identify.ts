@@ -36,7 +36,11 @@ async function identify(paths: string[], flags: GalleryFlags): Promise<void> {
   process.exitCode ??= isAnyNamed ? EXIT.success : EXIT.noMatch;
 }
 
-const REASONS = { stranger: "a stranger", ambiguous: "as near to two people", "seen-twice": "like a nearer face here" };
+const REASONS: Record<string, string> = {
+  stranger: "a stranger",
+  ambiguous: "as near to two people",
+  "seen-twice": "like a nearer face here",
+};
 
 /** Names are quoted, so that none can be mistaken for a stranger. */
 function describe({ name, reason, box, distance, threshold }: IdentifiedFace): string {

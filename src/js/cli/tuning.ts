@@ -19,8 +19,9 @@ const MAX_SIDE = 2560;
 /** This many photos that were left out are named. */
 const NAMED = 10;
 
-export const loadTuning = (): Promise<Tuning> =>
-  instantiate(glue, `${new URL("../assets/tuning.wasm", import.meta.url)}`);
+export const assetUrl = (file: string): string => `${new URL(`../assets/${file}`, import.meta.url)}`;
+
+export const loadTuning = (): Promise<Tuning> => instantiate(glue, assetUrl("tuning.wasm"));
 
 export async function readSet(name: string, flags: DataFlags): Promise<PhotoSet> {
   const set = await readDataSet(name, flags);

@@ -8,13 +8,15 @@ import type { OnProgress } from "../progress.js";
 import type { Bytes } from "../storage/cipher.js";
 import { Store } from "../storage/store.js";
 import type { UnlockEngine } from "../unlock/unlock.js";
-import { Attempts } from "./attempts.js";
+import type { GuideEngine } from "../video/guide.js";
+import type { Scene, Track, WatchEngine } from "../video/watch.js";
 import type { Files } from "./files.js";
 import { type Bindings, loadCurve, loadDescriber, loadLocator, loadWasm } from "./models.js";
+import { Ongoing } from "./ongoing.js";
 import type { CapturedSettings } from "./options.js";
 import { type ImportSettings, People } from "./people.js";
-import type { Enrolled, Sample } from "./results.js";
-import type { Shot } from "./shots.js";
+import type { DescribedFace, Enrolled, Sample } from "./results.js";
+import type { Query, Shot } from "./shots.js";
 
 /** Where the package's files are. */
 interface Places {
@@ -38,10 +40,13 @@ interface Gathering {
 const numbered = (index: number) => `Image ${index}`;
 const firstOrSecond = (index: number) => (index ? "The second image" : "The first image");
 
-export class FacesEngine implements UnlockEngine {
-  #state: ({ wasm: Bindings; recognizer: Wasm.Recognizer; people: People; attempts: Attempts } & Places) | undefined;
+export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<DescribedFace> {
+  #state: ({ wasm: Bindings; recognizer: Wasm.Recognizer; people: People } & Places) | undefined;
   #store: Store | undefined;
   readonly #report: OnProgress;
+  readonly #watches = new Ongoing<Wasm.Watching>();
+  readonly #guides = new Ongoing<Wasm.Guiding>();
+  readonly #attempts = new Ongoing<Wasm.Unlocking>();
 
   constructor(report: OnProgress) {
     this.#report = report;
@@ -71,7 +76,7 @@ export class FacesEngine implements UnlockEngine {
       const [locator, describer, curve] = await Promise.all([locating, describing, loadCurve(wasm, setup, files)]);
       const recognizer = new wasm.Recognizer(setup, locator, describer, curve);
       const people = new People(wasm, recognizer, this.#store);
-      this.#state = { wasm, recognizer, people, attempts: new Attempts(wasm, recognizer), files, assets };
+      this.#state = { wasm, recognizer, people, files, assets };
     };
     if (this.#store) {
       await this.#store.pull(async ({ records }) => {
@@ -121,20 +126,53 @@ export class FacesEngine implements UnlockEngine {
     );
   }
 
+  beginWatch(query: Query, landmarks: boolean): number {
+    return this.#watches.begin(new this.#ready.wasm.Watching(this.#ready.recognizer, query, landmarks));
+  }
+
+  async continueWatch(id: number, image: Captured, query: Query, time: number): Promise<Scene> {
+    await this.#ready.people.refresh(true);
+    const frame = await this.#frame([image, query], time);
+    return this.#watches.get(id).step(this.#ready.recognizer, frame, time);
+  }
+
+  endWatch(id: number): Track[] {
+    return this.#watches.end(id, (watch) => watch.finish());
+  }
+
+  beginGuide(): number {
+    return this.#guides.begin(new this.#ready.wasm.Guiding());
+  }
+
+  async continueGuide(id: number, image: Captured, time: number): Promise<Wasm.GuideStatus> {
+    const frame = await this.#frame([image, {}], time);
+    return this.#guides.get(id).step(this.#ready.recognizer, frame, time);
+  }
+
+  endGuide(id: number): DescribedFace[] {
+    return this.#guides.end(id, (guide) => guide.finish());
+  }
+
   async beginUnlock(name: string, options: Wasm.UnlockOptions, seed: number) {
-    await this.#ready.people.refresh();
-    return this.#ready.attempts.begin(name, options, seed);
+    const { wasm, recognizer, people } = this.#ready;
+    await people.refresh();
+    const attempt = new wasm.Unlocking(recognizer, name, options, seed);
+    return { id: this.#attempts.begin(attempt), timeout: attempt.timeout() };
   }
 
   async continueUnlock(id: number, image: Captured, time: number) {
-    const { wasm, recognizer, assets, people, attempts } = this.#ready;
-    const pixels = await toPixels(image, { wasm, maxSide: recognizer.maxSide({}), assets });
+    const { wasm, recognizer, assets, people } = this.#ready;
+    const { data, width, height } = await toPixels(image, { wasm, maxSide: recognizer.maxSide({}), assets });
     await people.refresh(true);
-    return attempts.step(id, pixels, time);
+    const attempt = this.#attempts.get(id);
+    const status = attempt.step(recognizer, data, width, height, time);
+    recycle(data);
+    return { status, hasCompared: attempt.hasCompared() };
   }
 
+  /** The verdict. An attempt that has none yet fails. */
   endUnlock(id: number): Wasm.Status {
-    return this.#ready.attempts.end(id);
+    return this.#attempts.end(id, (attempt) => attempt.giveUp());
   }
 
   import(gallery: Bytes, settings: ImportSettings): Promise<void> {
@@ -190,11 +228,12 @@ export class FacesEngine implements UnlockEngine {
     }
   }
 
-  /** Also fetches the full-range detector, the first time that a search needs it. */
-  async #frame([image, query]: Shot<Captured>): Promise<Wasm.Frame> {
+  /** Also fetches the full-range detector, the first time that a search needs it. A `time` makes it a video's frame. */
+  async #frame([image, query]: Shot<Captured>, time?: number): Promise<Wasm.Frame> {
     const { wasm, recognizer, files, assets } = this.#ready;
     const pixels = await toPixels(image, { wasm, maxSide: recognizer.maxSide(query), assets });
-    const { data, width, height, scale, live } = pixels;
+    const { data, width, height, scale } = pixels;
+    const live = time === undefined ? pixels.live : { source: 0, time };
     const frame = new wasm.Frame(data, width, height, scale, query, live?.source, live?.time);
     recycle(data);
     try {

@@ -1,38 +1,25 @@
-// The engine's side of unlocking: the attempts under way, by number.
-import type { Wasm } from "../generated/faces.js";
-import { type Pixels, recycle } from "../input/index.js";
-import type { Bindings } from "./models.js";
-
-export class Attempts {
-  readonly #wasm: Bindings;
-  readonly #recognizer: Wasm.Recognizer;
-  readonly #open = new Map<number, Wasm.Unlocking>();
+/** Wasm objects that live over many calls, such as watches. The caller knows each by a number. */
+export class Ongoing<Task extends { free(): void }> {
+  readonly #open = new Map<number, Task>();
   #count = 0;
 
-  constructor(wasm: Bindings, recognizer: Wasm.Recognizer) {
-    this.#wasm = wasm;
-    this.#recognizer = recognizer;
+  begin(task: Task): number {
+    this.#open.set(++this.#count, task);
+    return this.#count;
   }
 
-  begin(name: string, options: Wasm.UnlockOptions, seed: number): { id: number; timeout: number } {
-    const attempt = new this.#wasm.Unlocking(this.#recognizer, name, options, seed);
-    this.#open.set(++this.#count, attempt);
-    return { id: this.#count, timeout: attempt.timeout() };
+  get(id: number): Task {
+    return this.#open.get(id) as Task;
   }
 
-  step(id: number, { data, width, height }: Pixels, time: number): { status: Wasm.Status; hasCompared: boolean } {
-    const attempt = this.#open.get(id) as Wasm.Unlocking;
-    const status = attempt.step(this.#recognizer, data, width, height, time);
-    recycle(data);
-    return { status, hasCompared: attempt.hasCompared() };
-  }
-
-  /** The verdict. An attempt that has none yet fails. */
-  end(id: number): Wasm.Status {
-    const attempt = this.#open.get(id) as Wasm.Unlocking;
-    const status = attempt.giveUp();
+  /** Frees it, once `finish` has taken its result. */
+  end<Result>(id: number, finish: (task: Task) => Result): Result {
+    const task = this.get(id);
     this.#open.delete(id);
-    attempt.free();
-    return status;
+    try {
+      return finish(task);
+    } finally {
+      task.free();
+    }
   }
 }

@@ -2,14 +2,16 @@ import type { Channel } from "../channel/channel.js";
 import { movable } from "../channel/transfer.js";
 import { describeError, OwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
-import type { ImageInput } from "../input/index.js";
+import { Backlog, type ImageInput } from "../input/index.js";
 import { canonicalName } from "../names.js";
 import type { OnProgress } from "../progress.js";
 import { copyBytes, expect } from "../run-options.js";
 import { held, kindOf, type Secret, seal, unseal } from "../storage/sealed-file.js";
-import type { FrameSource } from "../unlock/frames.js";
 import type { Lockout } from "../unlock/lockout.js";
 import { type UnlockOptions, type UnlockResult, unlock } from "../unlock/unlock.js";
+import type { FrameSource } from "../video/frames.js";
+import { type GuideOptions, guide } from "../video/guide.js";
+import { type Watch, type WatchOptions, watch } from "../video/watch.js";
 import type { FacesEngine } from "./engine.js";
 import type { AlignedFace, DescribedFace, Detection, Enrolled, IdentifiedFace, Person, Sample } from "./results.js";
 import {
@@ -55,6 +57,7 @@ export class Recognizer {
   /** The id of the descriptors' space. Descriptors of two ids cannot be compared. */
   readonly modelId: string;
   readonly #channel: Channel<FacesEngine>;
+  readonly #backlog = new Backlog();
   readonly #lockout: Lockout;
   readonly #onProgress: OnProgress | undefined;
 
@@ -110,26 +113,36 @@ export class Recognizer {
     const [person, [force, rest]] = [canonicalName(name), takeFlag(options, "force")];
     const isList = Array.isArray(images) || (typeof FileList !== "undefined" && images instanceof FileList);
     const list = isList ? Array.from(images as FaceInput[]) : [images as FaceInput];
-    const args = when(shoot(list, rest), (shots) => [person, shots, force] as const);
-    return this.#channel.call("enroll", args, this.#onProgress);
+    const args = () => when(shoot(list, rest), (shots) => [person, shots, force] as const);
+    return this.#backlog.admit(list, () => this.#channel.call("enroll", args(), this.#onProgress));
   }
 
   /** Whether the image's one face is that of the person enrolled as `name`. */
   async verify(name: string, image: FaceInput, options: SubjectOptions = {}): Promise<Wasm.Verdict> {
     const person = canonicalName(name);
-    const args = when(shoot([image], options), (shots) => [person, shots] as const);
-    return this.#channel.call("verify", args);
+    const args = () => when(shoot([image], options), (shots) => [person, shots] as const);
+    return this.#backlog.admit([image], () => this.#channel.call("verify", args()));
   }
 
   /** Whether the faces of two images are one person's. */
   async compare(a: FaceInput, b: FaceInput, options: SubjectOptions = {}): Promise<Wasm.Verdict> {
-    const args = when(shoot([a, b], options), (shots) => [shots] as const);
-    return this.#channel.call("compare", args);
+    const args = () => when(shoot([a, b], options), (shots) => [shots] as const);
+    return this.#backlog.admit([a, b], () => this.#channel.call("compare", args()));
+  }
+
+  /** Names the people in a video as they come and go, until it is stopped. */
+  watch(video: FrameSource, options: WatchOptions = {}): Promise<Watch> {
+    return watch(this.#lasting(), video, options);
+  }
+
+  /** Takes five good, varied samples from a video, and tells the person how to move. Pass them to `enroll`. */
+  guide(video: FrameSource, options: GuideOptions = {}): Promise<Required<Omit<DescribedFace, "landmarks">>[]> {
+    return guide<DescribedFace>(this.#lasting(), video, options) as Promise<Required<DescribedFace>[]>;
   }
 
   /** Watches a video until `name` has matched and met some random challenges, or has failed to. */
   async unlock(name: string, video: FrameSource, options: UnlockOptions = {}): Promise<UnlockResult> {
-    return unlock(this.#channel, this.#lockout, canonicalName(name), video, options);
+    return unlock(this.#lasting(), this.#lockout, canonicalName(name), video, options);
   }
 
   /** Everyone's name, in the order of their first enrolment. */
@@ -220,8 +233,13 @@ export class Recognizer {
     image: ImageInput,
     options: ListOptions,
   ): Promise<Face[]> {
-    const args = shootImage(image, options).then((shot) => [call, ...shot] as const);
-    return this.#channel.call("list", args) as Promise<Face[]>;
+    const args = () => shootImage(image, options).then((shot) => [call, ...shot] as const);
+    return this.#backlog.admit([image], () => this.#channel.call("list", args())) as Promise<Face[]>;
+  }
+
+  /** The channel for work of many calls. While that goes on, this recognizer does not count as dropped. */
+  #lasting(): Pick<Channel<FacesEngine>, "call"> {
+    return { call: (...call) => this.#channel.call(...call) };
   }
 }
 

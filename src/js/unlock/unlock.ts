@@ -4,7 +4,8 @@ import { OwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { type Captured, capture } from "../input/index.js";
 import { expect, splitOptions } from "../run-options.js";
-import { checkSource, type FrameSource, framesOf } from "./frames.js";
+import { checkSource, type FrameSource, framesOf } from "../video/frames.js";
+import { GUIDANCE } from "../video/guidance.js";
 import type { Lockout } from "./lockout.js";
 
 export type Challenge = Wasm.Challenge;
@@ -45,11 +46,7 @@ export interface UnlockEngine {
 }
 
 const PROMPTS: Record<Wasm.Ask, string> = {
-  "show-face": "Show your whole face to the camera",
-  "one-face": "Only one person, please",
-  "come-closer": "Come closer",
-  "more-light": "Find more light",
-  "look-straight": "Look straight ahead, with your mouth closed",
+  ...GUIDANCE,
   "turn-left": "Slowly turn your head to your left",
   "turn-right": "Slowly turn your head to your right",
   blink: "Close your eyes for a moment",
@@ -78,7 +75,7 @@ export async function unlock(
 ): Promise<UnlockResult> {
   const [{ signal }, { onPrompt, ...settings }] = splitOptions(options);
   expect(onPrompt == null || typeof onPrompt === "function", "`onPrompt`", onPrompt, "a function");
-  checkSource(source);
+  checkSource(source, "unlock");
 
   const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
   const { id, timeout } = await channel.call("beginUnlock", [name, settings, seed]);

@@ -43,7 +43,7 @@ impl Act {
     fn level(self, at: Point) -> f32 {
         let half = Point::new(at.x.abs(), at.y);
         let eye = if self.eyes_closed {
-            bell(half, (0.35, 0.06), (0.14, 0.02))
+            0.4 * bell(half, (0.35, 0.03), (0.14, 0.02))
         } else {
             bell(half, (0.35, 0.0), (0.09, 0.06))
         };

@@ -165,6 +165,39 @@ fn guidance_names_what_is_wrong_and_costs_no_try() {
 }
 
 #[test]
+fn parted_lips_stand_in_the_way_of_one_challenge_only_and_are_named() {
+    let (image, face) = Act { mouth_open: true, ..Act::default() }.film(Body::Head);
+    for challenge in ALL {
+        let mut attempt = Attempt::new(&only(challenge), 0).unwrap();
+        let faces = [face.clone()];
+        let mut show = |time| attempt.step(time, &image, &faces, |_| Ok(Likeness::Same));
+        let [_, status] = [0.0, 400.0].map(&mut show);
+        let ask = match challenge {
+            OpenMouth => Ask::Guidance(Guidance::CloseMouth),
+            _ => Ask::Challenge(challenge),
+        };
+        assert_eq!(status, Ok(Status::Asking { ask, done: 0, total: 1 }));
+    }
+}
+
+#[test]
+fn eyes_that_stay_shut_are_asked_to_open() {
+    let mut attempt = Attempt::new(&only(Blink), 0).unwrap();
+    let mut show = |(time, act): (f64, Act)| {
+        let (image, face) = act.film(Body::Head);
+        attempt.step(time, &image, &[face], |_| Ok(Likeness::Same)).unwrap()
+    };
+    let (rest, shut) = (Act::default(), perform(Blink));
+    let [.., waiting, over] =
+        [(0.0, rest), (400.0, rest), (500.0, shut), (600.0, shut), (700.0, rest)].map(&mut show);
+    assert_eq!(
+        waiting,
+        Status::Asking { ask: Ask::Guidance(Guidance::OpenEyes), done: 1, total: 1 }
+    );
+    assert_eq!(over, Status::Unlocked);
+}
+
+#[test]
 fn challenges_vary_and_include_a_turn_when_one_is_allowed() {
     let mut draws: Vec<_> = (0..300).map(|seed| UnlockOptions::default().draw(seed)).collect();
     assert!(

@@ -1,7 +1,7 @@
 //! Pixels and the settings of the call that they belong to.
 
 use crate::convert::{Result, options_from_js};
-use ownface::locate::{BoundingBox, Face};
+use ownface::locate::Face;
 use ownface::pipeline::{Query, VideoTime};
 use ownface::{DescribedFace, FaceChoice, Image, Pipeline};
 use wasm_bindgen::prelude::*;
@@ -12,7 +12,7 @@ pub struct Frame {
     pub(super) image: Image,
     pub(super) query: Query,
     /// How many times larger the caller's image is.
-    scale: f32,
+    pub(super) scale: f32,
 }
 
 #[wasm_bindgen]
@@ -30,8 +30,8 @@ impl Frame {
     ) -> Result<Frame> {
         let mut query: Query = options_from_js(query)?;
         query.video = source.zip(time).map(|(source, time)| VideoTime { source, time });
-        if let Some(FaceChoice::At(BoundingBox { x, y, width, height })) = &mut query.face {
-            [x, y, width, height].into_iter().for_each(|length| *length /= scale);
+        if let Some(FaceChoice::At(bounds)) = &mut query.face {
+            *bounds = bounds.scaled(scale.recip());
         }
         Ok(Self { image: Image::new(data, width, height)?, query, scale })
     }

@@ -6,3 +6,4 @@ mod models;
 mod people;
 mod recognizer;
 mod unlock;
+mod video;

@@ -7,7 +7,7 @@ use js_sys::{Array, Float32Array};
 use ownface::describe::RecognizerMethod;
 use ownface::image::Point;
 use ownface::locate::{Face, Template};
-use ownface::{Image, Pipeline, Subject};
+use ownface::{DescribedFace, Image, Pipeline, Subject};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -87,20 +87,14 @@ impl Recognizer {
 
     pub fn describe(&mut self, frame: Frame, landmarks: bool) -> Result<Array> {
         self.each_face(&frame, landmarks, |pipeline, face| {
-            let face = frame.describe(pipeline, face)?;
-            let descriptor = face.descriptor().to_vec()[..].into();
-            Ok(to_js(&Described {
-                descriptor,
-                template: face.to_template()?,
-                picture: face.picture(),
-            }))
+            described(&frame.describe(pipeline, face)?)
         })
     }
 
     pub fn identify(&mut self, frame: Frame, landmarks: bool) -> Result<Array> {
         let found = self.0.identify(Subject::from(&frame.image).with(frame.query))?.into_iter();
         Ok(found
-            .map(|(face, identity)| listed(&frame, face, landmarks, &to_js(&identity)))
+            .map(|(face, identity)| listed(frame.for_caller(face), landmarks, &to_js(&identity)))
             .collect())
     }
 }
@@ -115,15 +109,24 @@ impl Recognizer {
         let (pipeline, found) = (self.0.pipeline(), Array::new());
         for face in pipeline.find(&frame.image, &frame.query)? {
             let more = more(pipeline, &face)?;
-            found.push(&listed(frame, face, landmarks, &more));
+            found.push(&listed(frame.for_caller(face), landmarks, &more));
         }
         Ok(found)
     }
 }
 
+/// The fields that describing adds to a detection.
+pub(super) fn described(face: &DescribedFace) -> Result<JsValue> {
+    let descriptor = face.descriptor().to_vec()[..].into();
+    Ok(to_js(&Described { descriptor, template: face.to_template()?, picture: face.picture() }))
+}
+
 /// A detection, and the fields that a call adds to it.
-fn listed(frame: &Frame, face: Face, with_landmarks: bool, more: &JsValue) -> JsValue {
-    let Face { detection, mesh } = frame.for_caller(face);
+pub(super) fn listed(
+    Face { detection, mesh }: Face,
+    with_landmarks: bool,
+    more: &JsValue,
+) -> JsValue {
     let found = assign(to_js(&detection), &with_landmarks.then_some(Landmarks { landmarks: mesh }));
     js_sys::Object::assign(
         found.unchecked_ref::<js_sys::Object>(),
