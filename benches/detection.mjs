@@ -8,6 +8,7 @@ import { centreOf, distance, overlap, place } from "../tests/support/transform.m
 import { printFrameSpeed } from "./support/detection-speed.mjs";
 import { readPixels } from "./support/images.mjs";
 import { median, percent, table } from "./support/measure.mjs";
+import { pythonPeer } from "./support/peers.mjs";
 
 const faces = await createRecognizer();
 const linesOf = (path) => readFileSync(shared("data", path), "utf8").trim().split(/\r?\n/);
@@ -51,31 +52,41 @@ const sections = {
 
   async groups() {
     const photos = linesOf("wider/faces.jsonl").map((line) => JSON.parse(line));
-    const [labelled, scenes] = [[], readdirSync(shared("data/nonfaces"))];
-    let [inGroups, inScenes] = [0, 0];
-    for (const { file, boxes_xywh } of photos) {
-      const image = readPixels(shared("data/wider", file));
-      const boxes = boxes_xywh.map(([x, y, width, height]) => ({ x, y, width, height }));
-      const [found, least] = [await faces.detect(image), 0.05 * Math.max(image.width, image.height)];
-      const agree = (box) => (face) => overlap(face.box, box) >= 0.3;
-      labelled.push(...boxes.map((box) => ({ ...box, least, isFound: found.some(agree(box)) })));
-      inGroups += found.filter((face) => !boxes.some((box) => agree(box)(face))).length;
-    }
-    for (const file of scenes) inScenes += (await faces.detect(shared("data/nonfaces", file))).length;
-    const recall = (size) => {
-      const wanted = labelled.filter((box) => size(box) >= box.least);
-      return share(wanted.filter(({ isFound }) => isFound).length, wanted.length);
+    const scenes = readdirSync(shared("data/nonfaces")).map((file) => shared("data/nonfaces", file));
+    const paths = [...photos.map(({ file }) => shared("data/wider", file)), ...scenes];
+    const source = shared("models/face_detection_yunet_2023mar.onnx");
+    const withYunet = await createRecognizer({ detector: { preset: "yunet", source } });
+    const boxesBy = (recognizer) =>
+      Promise.all(paths.map(async (path) => (await recognizer.detect(path)).map(({ box }) => box)));
+    const detectors = {
+      "The package's models": await boxesBy(faces),
+      YuNet: await boxesBy(withYunet),
+      "OpenCV's YuNet, at 640 px and a score of 0.6": pythonPeer("yunet.py", { detector: source, paths }).boxes,
     };
-    table(
-      "Group photos and scenes, with no options",
-      ["Measure", "Result", "Target"],
-      [
-        ["WIDER: recall of faces at least 5% of the long side wide", recall((box) => box.width), "85%"],
-        ["The same, counting faces that are only that tall", recall((box) => Math.max(box.width, box.height)), ""],
-        ["WIDER: false faces a photo", (inGroups / photos.length).toFixed(2), "0.2"],
-        [`Faces in ${scenes.length} scenes without any`, inScenes, "0"],
-      ],
-    );
+    const labelled = photos.map(({ boxes_xywh }, index) => {
+      const { width, height } = readPixels(paths[index]);
+      const toBox = ([x, y, ...size]) => ({
+        x,
+        y,
+        width: size[0],
+        height: size[1],
+        share: Math.max(...size) / Math.max(width, height),
+      });
+      return boxes_xywh.map(toBox);
+    });
+    const agree = (one) => (other) => overlap(one, other) >= 0.3;
+    const rows = Object.entries(detectors).map(([name, found]) => {
+      const recall = (least) => {
+        const hits = labelled.flatMap((boxes, index) =>
+          boxes.filter((box) => box.share >= least).map((box) => found[index].some(agree(box))),
+        );
+        return share(hits.filter(Boolean).length, hits.length);
+      };
+      const wrong = labelled.flatMap((boxes, index) => found[index].filter((box) => !boxes.some(agree(box))));
+      return [name, recall(0.05), recall(0.02), wrong.length, found.slice(photos.length).flat().length];
+    });
+    const wrong = [`False faces in ${photos.length} photos`, `In ${scenes.length} scenes without any`];
+    table("WIDER's faces, by their longer side", ["Detector", "From 5% up", "From 2% up", ...wrong], rows);
   },
 
   async alignment() {

@@ -34,7 +34,7 @@ class Writer:
 
     def convolution(self, source: str, layer: nn.Conv2d, border: tuple[int, ...]) -> str:
         """`border` is a padding that came before it: left, right, top, bottom."""
-        steps = layer.weight.abs().amax((1, 2, 3), keepdim=True).clamp(min=1e-12) / 127
+        steps = layer.weight.abs().amax((1, 2, 3), keepdim=True).clamp(min=1e-12) / PEAK
         whole = (layer.weight / steps).round().to(torch.int8)
         stored = self.constant(whole), self.constant(steps.flatten())
         filters = self.node("DequantizeLinear", *stored, axis=0)

@@ -11,6 +11,8 @@ from lessons import Lesson
 from student import Student
 
 MATRIX_RATE, OTHER_RATE = 0.008, 0.003
+# Doubt is one value of 128, and the cosine alone hardly rewards getting it right.
+DOUBT_WEIGHT = 2.0
 
 
 class Learner(nn.Module):
@@ -30,12 +32,14 @@ class Learner(nn.Module):
             maps, embeddings = self.student(lesson.crops)
             read = [reader(found) for reader, found, _ in zip(self.readers, maps, lesson.hints, strict=False)]
         cosine = functional.cosine_similarity(embeddings.float(), lesson.targets).mean()
+        doubt, wanted = (functional.normalize(each)[:, -1] for each in (embeddings.float(), lesson.targets))
+        loss = 1 - cosine + DOUBT_WEIGHT * functional.mse_loss(doubt, wanted)
         # The gradients of the mean squared errors are given directly, which saves two passes over each map.
         slopes = [
             torch.addcmul(guess.detach(), hint, gain, value=-1).mul_(2 * hint_weight / guess.numel())
             for guess, hint, gain in zip(read, lesson.hints, self.hint_gains, strict=False)
         ]
-        torch.autograd.backward([1 - cosine, *read], [torch.ones(()), *slopes])
+        torch.autograd.backward([loss, *read], [torch.ones(()), *slopes])
         return cosine.item()
 
     def replica(self) -> "Learner":

@@ -64,10 +64,10 @@ def cut(crops: Tensor, dice: Dice) -> Tensor:
 
 def blur(crops: Tensor, dice: Dice) -> Tensor:
     """Out of focus, or smeared along one axis."""
-    side, kind = int(dice.between(8, 32)[0]), int(dice.between(0, 4)[0])
+    side, kind = int(dice.between(8, 48)[0]), int(dice.between(0, 4)[0])
     size = [(SIDE, side), (side, SIDE), (side + 4, side + 4), (side + 4, side + 4)][kind]
     small = functional.interpolate(crops, size, mode="area")
-    return functional.interpolate(small, SIDE, mode="bicubic")
+    return functional.interpolate(small, SIDE, mode="bicubic" if side % 2 else "bilinear")
 
 
 def darken(crops: Tensor, dice: Dice) -> Tensor:
@@ -88,6 +88,6 @@ def spoil(crops: Tensor, dice: Dice) -> tuple[Tensor, Tensor]:
     masked, shaded = dice.chance(0.2), dice.chance(0.15)
     crops = torch.lerp(crops, mask(crops, dice), masked)
     crops = torch.lerp(crops, sunglasses(crops, dice), shaded)
-    for way, share in ((side_light, 0.35), (cut, 0.35), (blur, 0.2), (darken, 0.1), (burn, 0.08), (grain, 0.08)):
+    for way, share in ((side_light, 0.35), (cut, 0.35), (blur, 0.4), (darken, 0.1), (burn, 0.08), (grain, 0.08)):
         crops = torch.lerp(crops, way(crops, dice), dice.chance(share))
     return crops.clamp(0, 1), (MASKED_DOUBT * masked + SUNGLASSES_DOUBT * shaded).flatten()

@@ -26,9 +26,10 @@ def detail(levels: Tensor, axis: int) -> Tensor:
 
 
 def wear(crops: Tensor) -> Tensor:
-    """From 0 for a good crop, to 1 for one that is plainly blurred, noisy, dark or burnt out."""
+    """From 0 for a good crop, to 1 for one that is plainly blurred. Noise, darkness and burning out give half."""
     green = crops[:, 1, INNER[0], INNER[1]]
     sharpness = torch.minimum(detail(green, 1), detail(green, 2))
     blurred, noisy = ramp(sharpness, 0.087, 0.077), ramp(sharpness, 0.21, 0.26)
     dark, burnt = ramp(green.mean((1, 2)), 0.12, 0.06), ramp((green > 0.97).float().mean((1, 2)), 0.15, 0.4)
-    return torch.stack([blurred, noisy, dark, burnt]).amax(0)
+    # The others make the student's guess shorter by themselves, which blur does only when it is strong.
+    return torch.maximum(blurred, 0.5 * torch.stack([noisy, dark, burnt]).amax(0))

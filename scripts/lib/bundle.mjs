@@ -36,10 +36,12 @@ export async function bundle() {
   const workers = readdirSync(at("src/js"))
     .map((name) => ({ in: `src/js/${name}/worker.ts`, out: `${name}-worker` }))
     .filter((worker) => existsSync(at(worker.in)));
+  const threads = workers.map((worker) => ({ ...worker, out: worker.out.replace("-worker", "-thread") }));
   const common = { absWorkingDir: root, bundle: true, format: "esm", target: "es2022", metafile: true };
   const forNode = { outdir: "dist/node", platform: "node" };
   const builds = [
     { outdir: "dist/assets", entryPoints: workers, minify: true },
+    { outdir: "dist/assets", entryPoints: threads, platform: "node", outExtension: { ".js": ".mjs" }, minify: true },
     { outdir: "dist/browser", entryPoints: entries, splitting: true, minify: true, plugins: [staticImports] },
     { ...forNode, entryPoints: entries, splitting: true },
     { ...forNode, entryPoints: { cli: "src/js/cli/main.ts" }, banner: { js: REQUIRE } },
@@ -50,7 +52,7 @@ export async function bundle() {
   Object.keys(outputs).forEach(dropBareImports);
   const inputs = Object.values(outputs).map((file) => file.inputs);
   return {
-    files: Object.keys(results[0].metafile.outputs).map((path) => basename(path)),
+    files: Object.keys(outputs).flatMap((path) => (path.startsWith("dist/assets/") ? basename(path) : [])),
     sources: inputs.flatMap(Object.entries).flatMap(([path, { bytesInOutput }]) => (bytesInOutput ? path : [])),
   };
 }

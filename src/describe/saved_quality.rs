@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::locate::{Flaw, Quality};
 
 /// The flaw that each bit stands for, from the lowest. New ones go at the end.
-const BITS: [Flaw; 7] = [
+const BITS: [Flaw; 8] = [
     Flaw::CutOff,
     Flaw::TooSmall,
     Flaw::TooDark,
@@ -13,6 +13,7 @@ const BITS: [Flaw; 7] = [
     Flaw::Turned,
     Flaw::Blurred,
     Flaw::HalfLit,
+    Flaw::Unfitted,
 ];
 
 /// The size, sharpness, exposure and frontalness, and the flaws as bits.

@@ -108,6 +108,11 @@ impl Gallery {
     /// A face as a new sample, with as much of its picture as this gallery keeps.
     pub(crate) fn sample(&self, face: &DescribedFace) -> Result<Sample> {
         self.check_face(face)?;
+        ensure!(
+            !face.quality.is_unfitted(),
+            NoFace,
+            "This face is `unfitted`: it is in profile, covered or too faint to be recognised. Enrol another."
+        );
         let picture = face.picture.as_ref();
         let trained_on = picture.filter(|_| self.header.method.is_trained());
         Ok(Sample {

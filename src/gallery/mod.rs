@@ -3,6 +3,7 @@
 mod change;
 mod edit;
 mod enrol;
+mod group;
 mod import;
 mod index;
 mod judge;
@@ -16,6 +17,7 @@ mod tests;
 pub use change::Change;
 pub use edit::Edit;
 pub use enrol::{Enrolled, SampleReport};
+pub use group::{FacePlace, GroupOptions};
 pub use import::ImportOptions;
 pub use judge::{Candidate, Identity, Judge, Reason};
 pub use person::{Id, Person, Sample};

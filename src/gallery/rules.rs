@@ -11,6 +11,8 @@ use crate::error::{Result, ensure};
 use crate::terms::FALSE_MATCH_RATE;
 
 pub(super) const DEFAULT_FALSE_MATCH_RATE: f64 = 1e-4;
+/// A caution that is more than any threshold, for a face whose alignment cannot be trusted.
+const NO_MATCH: f32 = 2.0;
 
 /// What a gallery decides by.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -45,7 +47,7 @@ pub(super) struct Side {
     pub mean: Vec<f32>,
     samples: usize,
     /// What it takes off the threshold by lying where strangers crowd together.
-    caution: f32,
+    pub caution: f32,
 }
 
 impl Rules {
@@ -90,7 +92,10 @@ impl Rules {
     }
 
     pub(super) fn face(&self, face: &DescribedFace) -> Side {
-        let caution = self.caution(&face.descriptor, face.caution);
+        let caution = match face.quality.is_unfitted() {
+            true => NO_MATCH,
+            false => self.caution(&face.descriptor, face.caution),
+        };
         Side { mean: face.descriptor.to_vec(), samples: 1, caution }
     }
 
@@ -129,6 +134,7 @@ impl Rules {
 
     pub(super) fn threshold(&self, rate: f64, samples: usize, caution: f32) -> f32 {
         let measured = || Some(self.curve.as_ref()?.threshold(rate, samples) - caution);
-        self.threshold.or_else(measured).unwrap_or(f32::NEG_INFINITY)
+        let fixed = self.threshold.filter(|_| caution < NO_MATCH);
+        fixed.or_else(measured).unwrap_or(f32::NEG_INFINITY)
     }
 }

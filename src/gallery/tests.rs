@@ -12,7 +12,7 @@ const LENGTH: usize = 150;
 const CROWDED: u64 = 555_555;
 
 /// A mix of random directions, each given as (seed, weight).
-fn mix(parts: &[(u64, f32)]) -> DescribedFace {
+pub(super) fn mix(parts: &[(u64, f32)]) -> DescribedFace {
     let mut values = vec![0.0; LENGTH];
     for &(seed, weight) in parts {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -29,7 +29,7 @@ fn mix(parts: &[(u64, f32)]) -> DescribedFace {
     }
 }
 
-fn take(person: u64, take: u64) -> DescribedFace {
+pub(super) fn take(person: u64, take: u64) -> DescribedFace {
     mix(&[(person, 1.0), (1_000_000 + 100 * person + take, 0.5)])
 }
 
@@ -41,7 +41,7 @@ fn curve() -> Curve {
     Curve::new(vec![1e-2, 1e-4, 1e-7], vec![row]).unwrap().of("test", Some(crowd), Some(0.75))
 }
 
-fn empty(keeps_pictures: bool) -> Gallery {
+pub(super) fn empty(keeps_pictures: bool) -> Gallery {
     let header = Header { keeps_pictures, ..Header::new("test", LENGTH, RecognizerMethod::Neural) };
     Gallery::new(header, Rules { curve: Some(Arc::new(curve())), ..Rules::default() }).unwrap()
 }

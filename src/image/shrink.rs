@@ -39,6 +39,9 @@ pub fn shrink(image: &Image, factor: usize) -> Result<Image> {
 
 /// As [`shrink`], with the first square at (`left`, `top`).
 pub(super) fn shrink_from(image: &Image, factor: usize, left: usize, top: usize) -> Image {
+    if factor == 2 {
+        return halve(image, left, top);
+    }
     let (width, height) = (image.width() / factor, image.height() / factor);
     let channels = image.channels();
     let stride = image.width() * channels;
@@ -60,6 +63,34 @@ pub(super) fn shrink_from(image: &Image, factor: usize, left: usize, top: usize)
         }
     }
     Image::new(data, width, height).expect("the factor leaves a pixel")
+}
+
+/// The usual case, a phone's photo, in 16-bit integers.
+fn halve(image: &Image, left: usize, top: usize) -> Image {
+    let (width, height, channels) = (image.width() / 2, image.height() / 2, image.channels());
+    let (stride, length) = (image.width() * channels, 2 * width * channels);
+    let mut data = vec![0; width * height * channels];
+    // For each value, the mean of the square that it is the corner of. Every second pixel's is kept.
+    let mut means = vec![0u8; length];
+    let bands = image.data()[top * stride..].chunks_exact(2 * stride);
+    for (band, out) in bands.zip(data.chunks_exact_mut(width * channels)) {
+        let [a, b, c, d] = [0, channels, stride, stride + channels]
+            .map(|offset| &band[left * channels + offset..][..length - channels]);
+        for ((((mean, &a), &b), &c), &d) in means.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+            *mean = ((u16::from(a) + u16::from(b) + u16::from(c) + u16::from(d) + 2) / 4) as u8;
+        }
+        match channels {
+            1 => every_second::<1>(&means, out),
+            3 => every_second::<3>(&means, out),
+            _ => every_second::<4>(&means, out),
+        }
+    }
+    Image::new(data, width, height).expect("the factor leaves a pixel")
+}
+
+fn every_second<const CHANNELS: usize>(pixels: &[u8], out: &mut [u8]) {
+    let pairs = pixels.as_chunks::<CHANNELS>().0.as_chunks::<2>().0;
+    out.as_chunks_mut::<CHANNELS>().0.iter_mut().zip(pairs).for_each(|(out, pair)| *out = pair[0]);
 }
 
 fn average_across<const CHANNELS: usize>(columns: &[f32], factor: usize, out: &mut [u8]) {

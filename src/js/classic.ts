@@ -1,7 +1,7 @@
 // `ownface/classic`: the textbook methods on cropped faces. Loads no detector and no pretrained weights.
 import { type ClassicChannel, connect } from "./classic/connect.js";
 import { Model } from "./classic/model.js";
-import { captureSamples, type Sample } from "./classic/samples.js";
+import { captureSamples, listSamples, type Sample } from "./classic/samples.js";
 import { OwnfaceError } from "./error.js";
 import type { Wasm } from "./generated/classic.js";
 import { copyBytes, type RunOptions, splitOptions } from "./run-options.js";
@@ -19,11 +19,16 @@ export type Match = Wasm.Match;
 export type ModelInfo = Wasm.ModelInfo;
 export type TrainOptions = Wasm.Options & RunOptions;
 
+/** Training on more than this takes over 50 ms. */
+const QUICK_SAMPLES = 250;
+
 /** Trains a model on cropped, upright faces. */
 export async function train(method: Method, samples: Iterable<Sample>, options: TrainOptions = {}): Promise<Model> {
   const [run, settings] = splitOptions(options);
-  const args = captureSamples(samples).then((held) => [method, held, settings] as const);
-  return open(run, (channel) => channel.call("train", args, run.onProgress));
+  const all = listSamples(samples);
+  const args = captureSamples(all).then((held) => [method, held, settings] as const);
+  const isLong = run.signal != null || all.length > QUICK_SAMPLES;
+  return open(run, (channel) => channel.call("train", args, run.onProgress), isLong);
 }
 
 /** Reopens what `model.save()` returned. */
@@ -32,8 +37,12 @@ export async function load(bytes: Uint8Array | ArrayBuffer, options: RunOptions 
   return open(splitOptions(options)[0], (channel) => channel.call("load", [copy]));
 }
 
-async function open(run: RunOptions, make: (channel: ClassicChannel) => Promise<{ id: number; info: ModelInfo }>) {
-  const channel = connect(run);
+async function open(
+  run: RunOptions,
+  make: (channel: ClassicChannel) => Promise<{ id: number; info: ModelInfo }>,
+  isLong = false,
+) {
+  const channel = connect(run, isLong);
   const release = () => {
     if (run.signal) channel.close(new OwnfaceError("disposed", "This model was disposed. Train or load it again."));
   };

@@ -1,8 +1,10 @@
 // `ownface`: whole photos and camera frames.
 import { resolve } from "#platform/files";
-import { Channel, prefersWorker } from "./channel/channel.js";
+import { prefersWorker } from "#platform/threads";
+import { Channel } from "./channel/channel.js";
 import { OwnfaceError, toOwnfaceError } from "./error.js";
 import { locateFiles } from "./faces/files.js";
+import { checkWorkers, engineSource, helpersFor } from "./faces/helpers.js";
 import { captureSettings, type RecognizerOptions } from "./faces/options.js";
 import { openGallery, Recognizer } from "./faces/recognizer.js";
 import type { Wasm } from "./generated/faces.js";
@@ -12,7 +14,7 @@ import { Lockout } from "./unlock/lockout.js";
 export { type Camera, type CameraOptions, openCamera } from "./camera.js";
 export { type ErrorCode, OwnfaceError } from "./error.js";
 export type { ModelOptions } from "./faces/options.js";
-export type { EnrollOptions, ImportOptions } from "./faces/recognizer.js";
+export type { DescribeAllOptions, EnrollOptions, GroupOptions, ImportOptions, Outcome } from "./faces/recognizer.js";
 export type {
   AlignedFace,
   DescribedFace,
@@ -35,32 +37,30 @@ export type { Recognizer, RecognizerOptions };
 export type Method = Wasm.RecognizerMethod;
 export type Verdict = Wasm.Verdict;
 export type Identity = Wasm.Identity;
+export type FacePlace = Wasm.FacePlace;
 export type Curve = Wasm.Curve;
 
 /** Loads the models, and any saved or stored gallery. */
 export async function createRecognizer(options: RecognizerOptions = {}): Promise<Recognizer> {
-  const [{ assets, worker = prefersWorker(), onProgress, signal }, rest] = splitOptions(options);
-  const { gallery, passphrase, key, store, model, ...settings } = rest;
+  const [{ assets, worker, onProgress, signal }, rest] = splitOptions(options);
+  const { gallery, passphrase, key, store, model, detector, workers, ...settings } = rest;
+  checkWorkers(workers);
   if (gallery === undefined && store !== undefined && (passphrase ?? key) !== undefined) {
     const message =
       "A passphrase or key opens a `gallery`, and does not lock a `store`, which has a key of its own. Leave it out, or use `save`.";
     throw new OwnfaceError("bad-option", message);
   }
   const files = locateFiles(assets);
-  const setup = { files, assets: assets && `${resolve(assets)}`, store, ...captureSettings(model, settings) };
-  const load = async () => (await import("./faces/engine.js")).FacesEngine;
-  const channel = new Channel({ workerUrl: files["faces-worker.js"], load }, worker);
+  const setup = { files, assets: assets && `${resolve(assets)}`, store, ...captureSettings(model, detector, settings) };
+  const channel = new Channel(engineSource(files), worker ?? prefersWorker(files["faces-worker.js"]));
   const args = async () =>
     [
       { ...setup, gallery: gallery === undefined ? undefined : await openGallery(gallery, { passphrase, key }) },
     ] as const;
   try {
-    return new Recognizer(
-      channel,
-      await channel.until(signal, () => channel.call("open", args(), onProgress)),
-      new Lockout(store),
-      onProgress,
-    );
+    const { header, ...about } = await channel.until(signal, () => channel.call("open", args(), onProgress));
+    const helpers = () => helpersFor({ ...setup, store: undefined, gallery: header }, worker, workers);
+    return new Recognizer(channel, about, { lockout: new Lockout(store), helpers, onProgress });
   } catch (error) {
     channel.close(toOwnfaceError(error));
     throw error;

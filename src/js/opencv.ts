@@ -1,6 +1,7 @@
 // `ownface/opencv`: the model files of OpenCV's `face` module. Nothing else loads this code.
+import { prefersWorker } from "#platform/threads";
 import { locate } from "./assets.js";
-import { Channel, prefersWorker } from "./channel/channel.js";
+import { Channel } from "./channel/channel.js";
 import { movable } from "./channel/transfer.js";
 import { load, type Model } from "./classic.js";
 import { OwnfaceError } from "./error.js";
@@ -41,12 +42,15 @@ export async function toOpenCV(model: Pick<Model, "save">, options: WriteOptions
 }
 
 async function convert<T>(
-  { assets, worker = prefersWorker(), signal }: RunOptions,
+  { assets, worker, signal }: RunOptions,
   call: (channel: Channel<OpenCvEngine>, url: string) => Promise<T>,
 ): Promise<T> {
   const urls = locate(FILES, assets);
   const load = async () => (await import("./opencv/engine.js")).OpenCvEngine;
-  const channel = new Channel({ workerUrl: urls["opencv-worker.js"], load }, worker);
+  const channel = new Channel(
+    { workerUrl: urls["opencv-worker.js"], load },
+    worker ?? prefersWorker(urls["opencv-worker.js"]),
+  );
   try {
     return await channel.until(signal, () => call(channel, urls["opencv.wasm"]));
   } finally {

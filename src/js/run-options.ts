@@ -5,7 +5,7 @@ import type { OnProgress } from "./progress.js";
 export interface RunOptions {
   /** The folder that holds a copy of `ownface/dist/assets`, for bundlers that leave those files behind. */
   assets?: string | URL;
-  /** Whether the work runs in a worker. Default: on a page's main thread, yes; elsewhere, no. */
+  /** Whether the work runs in a worker. Default: on a page's main thread, yes; in Node, for long jobs. */
   worker?: boolean;
   onProgress?: OnProgress;
   /** Cancels the call, which then rejects with the code `cancelled`. */

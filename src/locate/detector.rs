@@ -1,151 +1,35 @@
-//! Runs BlazeFace on one view, and merges its anchors into candidates.
+//! What a search needs from a network that proposes faces.
 
+use dyn_clone::DynClone;
+
+use super::Keypoints;
 use super::region::Region;
-use super::{BoundingBox, load_network};
-use crate::error::Result;
-use crate::image::{Border, Image, Point};
-use crate::math::vector::order;
-use crate::net::{Infer, Kernels};
+use crate::Image;
 
-/// Low, since the mesh has the last word.
-const MIN_LOGIT: f32 = -1.0;
-/// Anchors that overlap the best one by more than this describe the same face.
-const MERGE_OVERLAP: f32 = 0.3;
-/// Each anchor's dx, dy, width and height, then six points, in input pixels.
-pub(super) const VALUES_PER_ANCHOR: usize = 16;
-/// The mesh's bounds in terms of the detector's box: the medians over frontal photos.
-const MESH_GROWTH: f32 = 1.07;
-const MESH_RISE: f32 = 0.045;
-
-/// Which of the two BlazeFace models.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Range {
-    Short,
-    Full,
-}
-
-impl Range {
-    /// The side of the input, in pixels.
-    pub fn side(self) -> usize {
-        match self {
-            Self::Short => 128,
-            Self::Full => 192,
-        }
-    }
-
-    /// The centre of each anchor, in input pixels and in the order of the outputs.
-    pub fn anchors(self) -> Vec<Point> {
-        let grids: &[(usize, usize)] = match self {
-            Self::Short => &[(16, 2), (8, 6)],
-            Self::Full => &[(48, 1)],
-        };
-        let grid = |&(cells, per_cell): &(usize, usize)| {
-            (0..cells * cells * per_cell).map(move |anchor| {
-                let (column, row) = (anchor / per_cell % cells, anchor / per_cell / cells);
-                Point::new(column as f32 + 0.5, row as f32 + 0.5) * (self.side() / cells) as f32
-            })
-        };
-        grids.iter().flat_map(grid).collect()
-    }
-}
+/// Under this logit, a candidate is seldom a face.
+pub(super) const WEAK: f32 = -1.0;
 
 /// Where a face may be.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Candidate {
+    /// About where the mesh would lie.
     pub region: Region,
+    /// The face's width, as a share of the region's side.
+    pub breadth: f32,
+    pub keypoints: Keypoints,
     pub logit: f32,
+    /// Whether its detector knows profiles and small faces better than the other networks do.
+    pub is_trusted: bool,
 }
 
-/// What one anchor says, in input pixels.
-#[derive(Clone, Copy)]
-struct Vote {
-    logit: f32,
-    centre: Point,
-    side: f32,
-    /// From the eye on the left of an upright image to the other.
-    eye_line: Point,
+/// Clones share the weights.
+pub(super) trait Detector: DynClone + Send {
+    /// The candidates in `view`, in the image's coordinates, likeliest first.
+    fn detect(&mut self, image: &Image, view: &Region) -> Vec<Candidate>;
 }
 
-impl Vote {
-    fn bounds(&self) -> BoundingBox {
-        let Point { x, y } = self.centre - Point::new(0.5, 0.5) * self.side;
-        BoundingBox { x, y, width: self.side, height: self.side }
-    }
-}
+dyn_clone::clone_trait_object!(Detector);
 
 pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
-}
-
-#[derive(Clone)]
-pub(super) struct Detector {
-    network: Box<dyn Infer>,
-    side: usize,
-    anchors: Vec<Point>,
-}
-
-impl Detector {
-    pub fn new(network: Box<dyn Infer>, range: Range) -> Self {
-        Self { network, side: range.side(), anchors: range.anchors() }
-    }
-
-    pub fn load(file: &[u8], range: Range, kernels: Kernels) -> Result<Self> {
-        let name =
-            if range == Range::Short { "short-range BlazeFace" } else { "full-range BlazeFace" };
-        let outputs = [VALUES_PER_ANCHOR, 1].map(|values| values * range.anchors().len());
-        Ok(Self::new(load_network(file, kernels, name, range.side(), outputs)?, range))
-    }
-
-    /// The candidates in `view`, in the image's coordinates, likeliest first.
-    pub fn detect(&mut self, image: &Image, view: &Region) -> Vec<Candidate> {
-        let window = view.window(self.side, Border::Black);
-        window.write_rgb(image, 1.0 / 127.5, -1.0, self.network.input());
-        let to_candidate = |face: Vote| {
-            let tilt = face.eye_line.angle();
-            let rise = Point::new(tilt.sin(), -tilt.cos()) * (MESH_RISE * face.side);
-            let centre = window.to_image.apply(face.centre + rise);
-            let side = MESH_GROWTH * face.side * window.to_image.scale();
-            Candidate {
-                region: Region { centre, side, angle: view.angle + tilt },
-                logit: face.logit,
-            }
-        };
-        merge(self.votes()).into_iter().map(to_candidate).collect()
-    }
-
-    fn votes(&mut self) -> Vec<Vote> {
-        let outputs = self.network.run();
-        let values = outputs.get(0).as_chunks::<VALUES_PER_ANCHOR>().0;
-        let anchors = self.anchors.iter().zip(values).zip(outputs.get(1));
-        let likely = anchors.filter(|&(_, &logit)| logit > MIN_LOGIT);
-        let votes =
-            likely.map(|((&anchor, &[dx, dy, width, height, x0, y0, x1, y1, ..]), &logit)| Vote {
-                logit,
-                centre: anchor + Point::new(dx, dy),
-                side: width.max(height),
-                eye_line: Point::new(x1 - x0, y1 - y0),
-            });
-        votes.filter(|vote| vote.side > 1.0).collect()
-    }
-}
-
-/// Replaces each group of overlapping votes by its mean, weighted by score, with the best logit.
-fn merge(votes: Vec<Vote>) -> Vec<Vote> {
-    let by_score = order(votes.iter().map(|vote| vote.logit));
-    let mut votes: Vec<_> = by_score.into_iter().map(|index| votes[index]).collect();
-    let mut faces = Vec::new();
-    while let Some(best) = votes.pop() {
-        let (mut mean, mut total) = (best, sigmoid(best.logit));
-        for vote in
-            votes.extract_if(.., |vote| vote.bounds().overlap(&best.bounds()) > MERGE_OVERLAP)
-        {
-            total += sigmoid(vote.logit);
-            let share = sigmoid(vote.logit) / total;
-            mean.centre = mean.centre + (vote.centre - mean.centre) * share;
-            mean.eye_line = mean.eye_line + (vote.eye_line - mean.eye_line) * share;
-            mean.side += (vote.side - mean.side) * share;
-        }
-        faces.push(mean);
-    }
-    faces
 }

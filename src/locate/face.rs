@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::detector::{Candidate, sigmoid};
 use super::landmark::{INNER_EYES, MOUTH_CORNERS, NOSE_TIP, OUTER_EYES};
 use super::mesh::Mesh;
-use super::{Pose, Quality, Template};
+use super::{Flaw, Pose, Quality, Template};
 use crate::image::{Border, Image, Point, Similarity, Window};
 
 /// An upright rectangle, in pixels.
@@ -139,14 +140,21 @@ impl Face {
     }
 
     pub(super) fn measure(image: &Image, mesh: Mesh, score: f32) -> Self {
-        let (width, height) = (image.width() as f32, image.height() as f32);
-        let within =
-            |&Point { x, y }: &Point| Point::new(x.clamp(0.0, width), y.clamp(0.0, height));
-        let (low, high) = Point::bounds(mesh.points.iter().map(within));
-        let bounds =
-            BoundingBox { x: low.x, y: low.y, width: high.x - low.x, height: high.y - low.y };
         let (keypoints, pose) = (Keypoints::of(&mesh.points), Pose::of(&mesh));
-        let quality = Quality::measure(image, &mesh, &keypoints, &pose);
+        let quality = Quality::measure(image, mesh.region.side, &mesh.points, &keypoints, &pose);
+        let bounds = bounds_within(image, &mesh.points);
+        Self { detection: Detection { bounds, score, keypoints, pose, quality }, mesh: mesh.points }
+    }
+
+    /// A face as the detector alone sees it. `mesh` is the fit that failed.
+    pub(super) fn unfitted(image: &Image, mesh: Mesh, seen: &Candidate) -> Self {
+        let &Candidate { region, breadth, keypoints, logit, .. } = seen;
+        let half = Point::new(breadth, 1.0) * (0.5 * region.side);
+        let (outline, pose) =
+            ([region.centre - half, region.centre + half], Pose::guess(&keypoints, &region));
+        let mut quality = Quality::measure(image, region.side, &outline, &keypoints, &pose);
+        quality.flaws.push(Flaw::Unfitted);
+        let (bounds, score) = (bounds_within(image, &outline), sigmoid(logit));
         Self { detection: Detection { bounds, score, keypoints, pose, quality }, mesh: mesh.points }
     }
 
@@ -159,4 +167,11 @@ impl Face {
     pub fn crop(&self, image: &Image, template: &Template) -> Image {
         self.window(template).image(image)
     }
+}
+
+fn bounds_within(image: &Image, points: &[Point]) -> BoundingBox {
+    let (width, height) = (image.width() as f32, image.height() as f32);
+    let within = |&Point { x, y }: &Point| Point::new(x.clamp(0.0, width), y.clamp(0.0, height));
+    let (low, high) = Point::bounds(points.iter().map(within));
+    BoundingBox { x: low.x, y: low.y, width: high.x - low.x, height: high.y - low.y }
 }

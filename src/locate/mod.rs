@@ -1,5 +1,6 @@
-//! Finds faces and their landmarks: BlazeFace proposes, and Face Mesh confirms and refines.
+//! Finds faces and their landmarks: a detector proposes, and Face Mesh confirms and refines.
 
+mod blazeface;
 mod detector;
 mod face;
 pub(crate) mod landmark;
@@ -13,6 +14,7 @@ mod template;
 mod tests;
 mod track;
 mod views;
+mod yunet;
 
 pub use face::{BoundingBox, Detection, Face, Keypoints};
 pub use mesh::MESH_POINTS;
@@ -26,11 +28,13 @@ use crate::error::{Result, ensure};
 use crate::image::Point;
 use crate::net::{Infer, Kernels, Network};
 use crate::terms::MIN_FACE;
-use detector::{Detector, Range};
+use blazeface::{BlazeFace, Range};
+use detector::Detector;
 use mesh::Mesher;
 use region::Region;
 use search::Search;
-use views::Plan;
+use views::{Plan, Reach};
+use yunet::Yunet;
 
 /// The smallest face looked for in a photo by default, as a share of its long side.
 pub const PHOTO_MIN_FACE: f32 = 0.05;
@@ -51,8 +55,10 @@ pub fn check_min_face(min_face: f32) -> Result<()> {
 /// Clones share the weights.
 #[derive(Clone)]
 pub struct Locator {
-    short_range: Detector,
-    full_range: Option<Detector>,
+    short_range: Box<dyn Detector>,
+    /// The detector for small faces.
+    far: Option<Box<dyn Detector>>,
+    reach: Reach,
     mesher: Mesher,
     kernels: Kernels,
 }
@@ -60,29 +66,56 @@ pub struct Locator {
 impl Locator {
     /// Loads the TFLite files of short-range BlazeFace and Face Mesh.
     pub fn new(short_range: &[u8], mesh: &[u8], kernels: Kernels) -> Result<Self> {
-        let short_range = Detector::load(short_range, Range::Short, kernels)?;
-        Ok(Self { short_range, full_range: None, mesher: Mesher::load(mesh, kernels)?, kernels })
+        let short_range = Box::new(BlazeFace::load(short_range, Range::Short, kernels)?);
+        Ok(Self {
+            short_range,
+            far: None,
+            reach: Reach::BLAZEFACE,
+            mesher: Mesher::load(mesh, kernels)?,
+            kernels,
+        })
     }
 
     /// Whether this search needs [`add_full_range`](Self::add_full_range) to be called first.
     pub fn lacks_full_range(&self, width: usize, height: usize, min_face: f32) -> bool {
-        self.full_range.is_none() && Plan::new(width, height, min_face).needs_full_range()
+        self.far.is_none() && Plan::new(width, height, min_face, self.reach).needs_full_range()
     }
 
     /// Loads the TFLite file of full-range BlazeFace, which finds small faces.
     pub fn add_full_range(&mut self, file: &[u8]) -> Result<()> {
-        self.full_range = Some(Detector::load(file, Range::Full, self.kernels)?);
+        self.far = Some(Box::new(BlazeFace::load(file, Range::Full, self.kernels)?));
+        self.reach = Reach::BLAZEFACE;
         Ok(())
+    }
+
+    /// Loads YuNet's ONNX file to take the place of that model. It finds smaller faces, and more profiles.
+    pub fn add_yunet(&mut self, file: Vec<u8>) -> Result<()> {
+        self.far = Some(Box::new(Yunet::load(file, self.kernels)?));
+        self.reach = Reach::YUNET;
+        Ok(())
+    }
+
+    /// The smallest face that is looked for in a photo by default, as a share of its long side.
+    pub fn photo_min_face(&self) -> f32 {
+        self.reach.usual_min_face
     }
 
     /// The faces of at least about `min_face` of the image's long side, largest first.
     pub fn find(&mut self, image: &Image, min_face: f32) -> Result<Vec<Face>> {
         let mut search = self.search(image, min_face)?;
+        search.unfitted = Some(Vec::new());
         search.look_everywhere();
         Ok(search.into_faces())
     }
 
-    /// As [`find`](Self::find) for a frame of a video, starting from where `tracker` last saw
+    /// The same without the faces that are [`Flaw::Unfitted`], which is quicker.
+    pub fn find_fitted(&mut self, image: &Image, min_face: f32) -> Result<Vec<Face>> {
+        let mut search = self.search(image, min_face)?;
+        search.look_everywhere();
+        Ok(search.into_faces())
+    }
+
+    /// As [`find_fitted`](Self::find_fitted) for a frame of a video, starting from where `tracker` last saw
     /// faces. `time` is the frame's place in the video, in milliseconds.
     pub fn follow(
         &mut self,
@@ -114,7 +147,8 @@ impl Locator {
             BadModel,
             "A {MIN_FACE} of {min_face} needs the full-range detector. Add it, or use {VIDEO_MIN_FACE} or more."
         );
-        Ok(Search::new(self, image, Plan::new(image.width(), image.height(), min_face)))
+        let plan = Plan::new(image.width(), image.height(), min_face, self.reach);
+        Ok(Search::new(self, image, plan))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::mesh::Mesh;
 use super::{Keypoints, Pose, Template};
 use crate::image::{Image, Point};
 
@@ -37,6 +36,8 @@ pub enum Flaw {
     Blurred,
     /// One half is in shadow: face the light.
     HalfLit,
+    /// The mesh does not fit, as in a profile. Its keypoints and pose are rough, and it matches nobody.
+    Unfitted,
 }
 
 /// Measures of a face as a sample.
@@ -56,8 +57,18 @@ pub struct Quality {
 }
 
 impl Quality {
-    pub(super) fn measure(image: &Image, mesh: &Mesh, keypoints: &Keypoints, pose: &Pose) -> Self {
-        let size = mesh.region.side;
+    pub(crate) fn is_unfitted(&self) -> bool {
+        self.flaws.contains(&Flaw::Unfitted)
+    }
+
+    /// `outline` holds points all around a face of that `size`.
+    pub(super) fn measure(
+        image: &Image,
+        size: f32,
+        outline: &[Point],
+        keypoints: &Keypoints,
+        pose: &Pose,
+    ) -> Self {
         // From the brows to the lips, so that hair and background do not count.
         let inner = Template::ARCFACE.cropped(24.0, 38.0, 64, 64);
         let levels = keypoints.window(&inner).grey(image);
@@ -69,7 +80,7 @@ impl Quality {
                 || !(-margin..=image.height() as f32 + margin).contains(&point.y)
         };
         let is_cut_off = keypoints.points().iter().any(|point| is_outside(point, 0.0))
-            || mesh.points.iter().any(|point| is_outside(point, MAX_OVERHANG * size));
+            || outline.iter().any(|point| is_outside(point, MAX_OVERHANG * size));
         let checks = [
             (is_cut_off, Flaw::CutOff),
             (size < MIN_SIZE, Flaw::TooSmall),

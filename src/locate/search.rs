@@ -2,7 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use super::detector::{Candidate, Range, sigmoid};
+use super::blazeface::Range;
+use super::detector::{Candidate, WEAK, sigmoid};
 use super::mesh::{HOPELESS, Mesh};
 use super::region::Region;
 use super::views::{MIN_FACE_PIXELS, Plan, View};
@@ -20,6 +21,19 @@ const CLOSE_UP: f32 = 2.5;
 /// A face turned by more than this many radians is worth another look, the other way up.
 const SIDEWAYS: f32 = 1.0;
 
+/// Under this logit a candidate is only a hint that its tile is worth a look.
+const HINT: f32 = -1.7;
+/// In the overview, a face over this share of the image needs no tile.
+const LARGE: f32 = 0.15;
+/// With no mesh, a face needs this much from two closer looks together. The second is upright, and from further off.
+const SEEN_TWICE: f32 = 1.5;
+const HALF_LENGTH: f32 = 3.5;
+/// A trusted detector needs this logit alone, or that much with twice the logit of one closer look.
+const SURE: f32 = 0.8;
+const SECONDED: f32 = 0.45;
+/// An untrusted one's face must also be upright within this many radians.
+const UPRIGHT: f32 = 0.7;
+
 /// A mesh that counts as a face.
 #[derive(Debug, Clone)]
 pub(super) struct Found {
@@ -33,19 +47,20 @@ pub(super) struct Search<'a> {
     pub image: &'a Image,
     pub plan: Plan,
     pub found: Vec<Found>,
+    /// The faces that the mesh does not fit, if those are wanted.
+    pub unfitted: Option<Vec<(Mesh, Candidate)>>,
     /// Where the mesh has been tried in vain.
     rejected: Vec<Region>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(locator: &'a mut Locator, image: &'a Image, plan: Plan) -> Self {
-        Self { locator, image, plan, found: Vec::new(), rejected: Vec::new() }
+        Self { locator, image, plan, found: Vec::new(), unfitted: None, rejected: Vec::new() }
     }
 
     /// Runs the whole plan, and tries the other ways up if the image does not seem upright.
     pub fn look_everywhere(&mut self) {
-        let upright = self.plan.upright();
-        self.look(&upright);
+        self.look_upright();
         for view in self.plan.second_thoughts() {
             if self.clearest().is_some_and(|mesh| mesh.logit >= CLEAR) {
                 break;
@@ -55,8 +70,23 @@ impl<'a> Search<'a> {
         let angle = self.clearest().map_or(0.0, |mesh| mesh.region.angle);
         if angle.abs() > SIDEWAYS {
             let quarters = (angle / FRAC_PI_2).round() as i32;
-            self.look(&upright.iter().map(|view| view.turned(quarters)).collect::<Vec<_>>());
+            self.look(&self.plan.turned(quarters));
         }
+    }
+
+    /// Most photos have no small face, and the overview spares them the tiles.
+    fn look_upright(&mut self) {
+        let mut views = self.plan.upright();
+        let Some(overview) = self.plan.overview() else { return self.look(&views) };
+        let hints = self.detect(&overview);
+        let is_small = |hint: &&Candidate| hint.region.side < LARGE * overview.region.side;
+        views.retain(|view| {
+            view.range == Range::Short
+                || hints.iter().filter(is_small).any(|hint| view.holds(hint.region.centre))
+        });
+        self.look(&views);
+        // Last, since a tile places a small face better.
+        hints.into_iter().for_each(|hint| self.consider(hint));
     }
 
     /// Adds the faces in these views that have not been found yet.
@@ -68,12 +98,29 @@ impl<'a> Search<'a> {
         candidates.extend(others.iter().flat_map(|view| self.detect(view)));
         let by_score = order(candidates.iter().map(|candidate| -candidate.logit));
         for candidate in sure.into_iter().chain(by_score.into_iter().map(|i| candidates[i])) {
-            if self.is_new(&candidate.region) {
-                match self.confirm(candidate) {
-                    Some(found) => self.add(found),
-                    None => self.rejected.push(candidate.region),
-                }
-            }
+            self.consider(candidate);
+        }
+    }
+
+    fn consider(&mut self, candidate: Candidate) {
+        let least = if self.unfitted.is_some() { HINT } else { WEAK };
+        if candidate.logit <= least || !self.is_new(&candidate.region) {
+            return;
+        }
+        // The detector is quicker than the mesh, and settles most weak candidates.
+        if candidate.logit <= WEAK
+            && self.closer(candidate.region, CLOSE_UP).is_none_or(|closer| closer.logit < 0.0)
+        {
+            return self.rejected.push(candidate.region);
+        }
+        let mesh = self.locator.mesher.fit(self.image, candidate.region);
+        let found = self.confirm(&candidate, mesh.clone());
+        if found.as_ref().is_none_or(|found| !found.mesh.region.is_same_face(&candidate.region)) {
+            self.rejected.push(candidate.region);
+            self.keep_unfitted(&candidate, mesh);
+        }
+        if let Some(found) = found {
+            self.add(found);
         }
     }
 
@@ -88,7 +135,14 @@ impl<'a> Search<'a> {
     /// Largest first.
     pub fn into_faces(self) -> Vec<Face> {
         let measure = |Found { mesh, score }| Face::measure(self.image, mesh, score);
-        let faces: Vec<_> = self.found.into_iter().map(measure).collect();
+        let mut taken: Vec<_> = self.found.iter().map(|found| found.mesh.region).collect();
+        let mut faces: Vec<_> = self.found.into_iter().map(measure).collect();
+        for (mesh, seen) in self.unfitted.into_iter().flatten() {
+            if !taken.iter().any(|other| other.is_same_face(&seen.region)) {
+                taken.push(seen.region);
+                faces.push(Face::unfitted(self.image, mesh, &seen));
+            }
+        }
         let by_size = order(faces.iter().map(|face| -face.detection.bounds.area()));
         by_size.into_iter().map(|index| faces[index].clone()).collect()
     }
@@ -100,7 +154,7 @@ impl<'a> Search<'a> {
     fn detect(&mut self, view: &View) -> Vec<Candidate> {
         let detector = match view.range {
             Range::Short => &mut self.locator.short_range,
-            Range::Full => self.locator.full_range.as_mut().expect("checked before the search"),
+            Range::Full => self.locator.far.as_mut().expect("checked before the search"),
         };
         detector.detect(self.image, &view.region)
     }
@@ -117,8 +171,7 @@ impl<'a> Search<'a> {
     }
 
     /// Both networks must agree. Where one is unsure, the detector gets a closer look.
-    fn confirm(&mut self, candidate: Candidate) -> Option<Found> {
-        let mut mesh = self.locator.mesher.fit(self.image, candidate.region);
+    fn confirm(&mut self, candidate: &Candidate, mut mesh: Mesh) -> Option<Found> {
         if mesh.logit >= CLEAR && candidate.logit > 0.0 {
             return Some(Found { mesh, score: sigmoid(candidate.logit) });
         }
@@ -140,14 +193,51 @@ impl<'a> Search<'a> {
         is_face.then(|| Found { mesh, score: sigmoid(closer.logit.max(candidate.logit)) })
     }
 
+    /// Keeps a face on the detector's word, if that is sure or holds from two more distances.
+    fn keep_unfitted(&mut self, candidate: &Candidate, mesh: Mesh) {
+        if self.unfitted.is_none() {
+            return;
+        }
+        let mut seen_twice = || {
+            let near = self.closer(candidate.region, CLOSE_UP)?;
+            let far = self.closer(Region { angle: 0.0, ..candidate.region }, HALF_LENGTH)?;
+            let best = if near.logit > far.logit { near } else { far };
+            (near.logit + far.logit > SEEN_TWICE).then_some(best)
+        };
+        let seen = if candidate.is_trusted {
+            let agrees = |near: Candidate| candidate.logit + 2.0 * near.logit > SECONDED;
+            let is_face = candidate.logit > SURE
+                || self.closer(candidate.region, CLOSE_UP).is_some_and(agrees);
+            is_face.then_some(*candidate)
+        } else {
+            (candidate.region.angle.abs() < UPRIGHT).then(&mut seen_twice).flatten()
+        };
+        if let Some(seen) = seen.filter(|seen| self.is_wanted(&seen.region)) {
+            self.unfitted.get_or_insert_default().push((mesh, seen));
+        }
+    }
+
+    /// What the short-range detector makes of a face of about this size here, with some room around it.
+    fn closer(&mut self, place: Region, room: f32) -> Option<Candidate> {
+        let is_here = |closer: &Candidate| {
+            closer.region.is_same_face(&place) && (closer.region.side / place.side).ln().abs() < 0.4
+        };
+        self.detect(&View { range: Range::Short, region: place.grown(room) })
+            .into_iter()
+            .find(is_here)
+    }
+
+    fn is_wanted(&self, region: &Region) -> bool {
+        (0.0..self.image.width() as f32).contains(&region.centre.x)
+            && (0.0..self.image.height() as f32).contains(&region.centre.y)
+            && region.side >= self.plan.smallest()
+    }
+
     /// Of two meshes on one face, the clearer stays.
     fn add(&mut self, new: Found) {
         let (region, logit) = (new.mesh.region, new.mesh.logit);
         let is_same = |old: &Found| old.mesh.region.is_same_face(&region);
-        let is_in_image = (0.0..self.image.width() as f32).contains(&region.centre.x)
-            && (0.0..self.image.height() as f32).contains(&region.centre.y);
-        if is_in_image
-            && region.side >= self.plan.smallest()
+        if self.is_wanted(&region)
             && !self.found.iter().any(|old| is_same(old) && old.mesh.logit >= logit)
         {
             self.found.retain(|old| !is_same(old));

@@ -44,6 +44,9 @@ pub(super) enum Op {
     Join(Vec<Range<usize>>),
     /// Bilinear, with pixel centres at halves.
     Resize,
+    /// Each pixel becomes a block of them.
+    Enlarge,
+    Sigmoid,
 }
 
 /// `activation(op(inputs) * scale + shift + residual)`, with a scale and a shift for each channel.
@@ -153,6 +156,17 @@ impl Graph {
 
     pub fn resize(&mut self, input: Id, height: usize, width: usize) -> Result<Id> {
         self.push(Op::Resize, &[input], Shape { height, width, ..self.shape(input) }, 4)
+    }
+
+    /// Repeats each pixel so many times down and across.
+    pub fn enlarge(&mut self, input: Id, [down, across]: [usize; 2]) -> Result<Id> {
+        let Shape { height, width, channels } = self.shape(input);
+        let (height, width) = (height.saturating_mul(down), width.saturating_mul(across));
+        self.push(Op::Enlarge, &[input], Shape { height, width, channels }, 1)
+    }
+
+    pub fn sigmoid(&mut self, input: Id) -> Result<Id> {
+        self.push(Op::Sigmoid, &[input], self.shape(input), 16)
     }
 
     /// `input * scale + shift`, with one of each for every channel.

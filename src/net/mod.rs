@@ -73,6 +73,11 @@ impl Network {
         Self::load(file.into(), |file| onnx::read(file, side), kernels)
     }
 
+    /// Loads an ONNX network whose outputs are maps, for an image of this height and width.
+    pub(crate) fn from_onnx_maps(file: Bytes, size: [usize; 2], kernels: Kernels) -> Result<Self> {
+        Self::load(file, |file| onnx::read_maps(file, size), kernels)
+    }
+
     /// Refuses a file of this many bytes if it is over the limit.
     pub fn check_file_length(length: usize) -> Result<()> {
         limits::count(&[length], limits::FILE, "bytes").map(drop).map_err(explained)

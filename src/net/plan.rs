@@ -7,8 +7,8 @@ use super::arena::{Arena, Layout, Places};
 use super::fuse::{Fused, fuse};
 use super::graph::{Graph, Id, Node, Op};
 use super::kernels::{
-    Conv, Dense, Depthwise, Kernels, Map, Patches, Scratch, Source, Sources, average_pool, join,
-    max_pool, resize,
+    Conv, Dense, Depthwise, Kernels, Map, Patches, Scratch, Source, Sources, average_pool, enlarge,
+    join, max_pool, resize, sigmoid,
 };
 use super::limits;
 use super::shape::Window;
@@ -23,6 +23,8 @@ enum Kernel {
     AveragePool(Window),
     Join(Vec<Range<usize>>),
     Resize,
+    Enlarge,
+    Sigmoid,
 }
 
 struct Step {
@@ -92,6 +94,8 @@ impl Plan {
                     out,
                 ),
                 Kernel::Resize => resize(sources.input, out),
+                Kernel::Enlarge => enlarge(sources.input, out),
+                Kernel::Sigmoid => sigmoid(sources.input, out),
             }
         }
     }
@@ -131,6 +135,8 @@ impl Kernel {
             Op::AveragePool(window) => Self::AveragePool(*window),
             Op::Join(channels) => Self::Join(channels.clone()),
             Op::Resize => Self::Resize,
+            Op::Enlarge => Self::Enlarge,
+            Op::Sigmoid => Self::Sigmoid,
         })
     }
 }

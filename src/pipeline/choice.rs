@@ -79,7 +79,7 @@ fn only(boxes: &[BoundingBox], choice: Option<FaceChoice>, middle: Point) -> Res
     Ok(0)
 }
 
-/// The faces that could be meant. The slower search for small ones is made only if they matter.
+/// The faces that could be meant, which are those that can be recognised. The slower search for small ones is made only if they matter.
 fn search(
     locator: &mut Locator,
     image: &Image,
@@ -96,7 +96,7 @@ fn search(
         return Ok(vec![locator.aligned(image)]);
     }
     let quick = min_face.max(ONE_LOOK);
-    let faces = locator.find(image, quick)?;
+    let faces = locator.find_fitted(image, quick)?;
     let (found, middle) = (boxes(&faces), middle(image));
     let area_that_matters = match choice {
         None => found.first().map(|largest| BACKGROUND * largest.area()),
@@ -111,7 +111,7 @@ fn search(
     };
     let long_side = image.width().max(image.height()) as f32;
     let needed = min_face.max(area_that_matters.unwrap_or(0.0).sqrt() / long_side);
-    if needed < quick { locator.find(image, needed) } else { Ok(faces) }
+    if needed < quick { locator.find_fitted(image, needed) } else { Ok(faces) }
 }
 
 fn boxes(faces: &[Face]) -> Vec<BoundingBox> {

@@ -11,9 +11,7 @@ use std::sync::Arc;
 use crate::Image;
 use crate::describe::{Curve, DescribedFace, Describer, Descriptor};
 use crate::error::Result;
-use crate::locate::{
-    Face, Locator, PHOTO_MIN_FACE, Template, Tracker, VIDEO_MIN_FACE, check_min_face,
-};
+use crate::locate::{Face, Locator, Template, Tracker, VIDEO_MIN_FACE, check_min_face};
 
 const MAX_VIDEOS: usize = 8;
 /// A photo may be halved until the smallest face looked for has about this many pixels, or its long
@@ -124,7 +122,8 @@ impl Pipeline {
 
     /// The smallest face that a call looks for, as a share of the image's long side.
     pub fn min_face(&self, query: &Query) -> Result<f32> {
-        let default = if query.video.is_some() { VIDEO_MIN_FACE } else { PHOTO_MIN_FACE };
+        let default =
+            if query.video.is_some() { VIDEO_MIN_FACE } else { self.locator.photo_min_face() };
         let min_face = query.min_face.or(self.min_face).unwrap_or(default);
         check_min_face(min_face).map(|()| min_face)
     }

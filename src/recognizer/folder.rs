@@ -38,6 +38,9 @@ fn load(folder: &Path, setup: &Setup) -> Result<Recognizer> {
 
     let (short_range, mesh) = (packaged("blazeface-short.tflite")?, packaged("face-mesh.tflite")?);
     let mut locator = Locator::new(&short_range, &mesh, Kernels::portable())?;
-    locator.add_full_range(&packaged("blazeface-full.tflite")?)?;
+    match &setup.detector {
+        Some(detector) => locator.add_yunet(read(detector.source.clone().into())?)?,
+        None => locator.add_full_range(&packaged("blazeface-full.tflite")?)?,
+    }
     Recognizer::new(setup, locator, describer, curve)
 }

@@ -9,7 +9,7 @@ mod subject;
 mod unlock;
 mod video;
 
-pub use options::RecognizerOptions;
+pub use options::{DetectorOptions, DetectorPreset, RecognizerOptions};
 pub use setup::Setup;
 pub use subject::Subject;
 pub use unlock::Unlocking;

@@ -22,10 +22,31 @@ pub struct RecognizerOptions {
     pub keep_pictures: Option<bool>,
     /// The share of comparisons between two different people that may match. Default 1e-4.
     pub false_match_rate: Option<f64>,
-    /// The smallest face looked for, as a share of the long side. Default 0.05, and 0.15 in video.
+    /// The smallest face looked for, as a share of the long side. Default 0.05, or 0.02 with YuNet, and 0.15 in video.
     pub min_face: Option<f32>,
+    /// Takes the place of the package's detector for small faces.
+    pub detector: Option<DetectorOptions>,
     /// Replaces the model's own curve with one from `npx ownface calibrate`.
     pub curve: Option<Curve>,
     /// One fixed threshold in place of a rate. It does not tighten for crowded faces, or as the gallery grows.
     pub threshold: Option<f32>,
+}
+
+/// A detector that is not in the package.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+pub struct DetectorOptions {
+    /// Which one it is.
+    pub preset: DetectorPreset,
+    /// The path of its file.
+    pub source: String,
+}
+
+/// The detectors that can be added.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum DetectorPreset {
+    /// OpenCV's YuNet of March 2023.
+    Yunet,
 }

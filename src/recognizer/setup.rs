@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::RecognizerOptions;
+use super::{DetectorOptions, RecognizerOptions};
 use crate::classify::ClassifierOptions;
 use crate::describe::{
     Curve, Describer, FisherLbp, Lbph, ModelOptions, ModelPreset, Neural, RecognizerMethod,
@@ -21,6 +21,7 @@ pub struct Setup {
     pub(super) classifier: ClassifierOptions,
     pub(super) keeps_pictures: bool,
     pub(super) min_face: Option<f32>,
+    pub(super) detector: Option<DetectorOptions>,
     pub(super) rules: Rules,
 }
 
@@ -44,14 +45,20 @@ impl Setup {
         let classifier = options.classifier.map_or_else(|| saved_classifier(saved), Ok)?;
         classifier.check()?;
         let RecognizerOptions {
-            curve, false_match_rate, threshold, min_face, keep_pictures, ..
+            curve,
+            false_match_rate,
+            threshold,
+            min_face,
+            keep_pictures,
+            detector,
+            ..
         } = options;
         let rules = Rules { curve: curve.map(Arc::new), false_match_rate, threshold };
         rules.check()?;
         min_face.map(check_min_face).transpose()?;
         let keeps_pictures =
             keep_pictures.or(saved.map(|saved| saved.keeps_pictures)) == Some(true);
-        Ok(Self { method, model, classifier, keeps_pictures, min_face, rules })
+        Ok(Self { method, model, classifier, keeps_pictures, min_face, detector, rules })
     }
 
     /// The name of the package's file that holds the weights, unless the model has a source or no weights.

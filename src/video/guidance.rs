@@ -39,7 +39,7 @@ pub enum Guidance {
 impl From<Flaw> for Guidance {
     fn from(flaw: Flaw) -> Self {
         match flaw {
-            Flaw::CutOff => Self::ShowFace,
+            Flaw::CutOff | Flaw::Unfitted => Self::ShowFace,
             Flaw::TooSmall => Self::ComeCloser,
             Flaw::TooDark => Self::MoreLight,
             Flaw::TooBright => Self::LessLight,

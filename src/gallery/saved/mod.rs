@@ -34,6 +34,11 @@ impl Gallery {
         FILE.seal(&version_2::write(&self.header, &self.people))
     }
 
+    /// The same with nobody in it, which opens another recognizer with this method and model.
+    pub fn save_header(&self) -> Result<Vec<u8>> {
+        FILE.seal(&version_2::write(&self.header, &[]))
+    }
+
     /// Each person of a change as a saved gallery of their own, with their name.
     pub fn records<'a>(&self, change: &'a Change) -> Result<Vec<(&'a str, Vec<u8>)>> {
         let save =

@@ -13,9 +13,6 @@ export interface EngineSource<Engine> {
   load(): Promise<EngineClass<Engine>>;
 }
 
-/** Whether work belongs in a worker unless the caller says otherwise: on a page's main thread. */
-export const prefersWorker = (): boolean => typeof document !== "undefined" && typeof Worker !== "undefined";
-
 /** What the caller's own objects throw while they are read never reached the engine, so it is no crash. */
 function blameArguments(thrown: unknown): never {
   const error = toOwnfaceError(thrown);
@@ -35,14 +32,26 @@ export class Channel<Engine extends { close(): void }> {
 
   constructor(source: EngineSource<Engine>, worker: boolean) {
     const report = (progress: Progress) => this.#report(progress);
+    // In place a report runs inside the engine's call, so throwing is how a closed channel stops that.
+    const reportInPlace = (progress: Progress) => {
+      report(progress);
+      this.check();
+    };
     const open = async () =>
-      worker ? inWorker(source.workerUrl, report, (error) => this.close(error)) : inPlace(await source.load(), report);
+      worker
+        ? inWorker(source.workerUrl, report, (error) => this.close(error))
+        : inPlace(await source.load(), reportInPlace);
     this.#transport = open();
     this.#transport.catch((error) => this.close(toOwnfaceError(error)));
   }
 
   get isClosed(): boolean {
     return this.#closed !== undefined;
+  }
+
+  /** Throws what any call now would, if it is closed. */
+  check(): void {
+    if (this.#closed) throw this.#closed;
   }
 
   /** Takes its place in line at once, so `args` may still be on their way. */
@@ -54,10 +63,10 @@ export class Channel<Engine extends { close(): void }> {
     // A failure of `args` is reported in its turn, and must not count as unhandled until then.
     if (args instanceof Promise) args.catch(() => {});
     const send = async () => {
-      if (this.#closed) throw this.#closed;
+      this.check();
       const request = { method, args: await Promise.resolve(args).catch(blameArguments) };
       const transport = await this.#transport;
-      if (this.#closed) throw this.#closed;
+      this.check();
       return transport?.send(request);
     };
     const result = this.#last
@@ -105,7 +114,6 @@ export class Channel<Engine extends { close(): void }> {
     }
   }
 
-  /** In place this runs inside the engine's call, so throwing is how a closed channel stops it. */
   #report(progress: Progress): void {
     try {
       this.#running?.onProgress?.(progress);
@@ -113,6 +121,5 @@ export class Channel<Engine extends { close(): void }> {
       // As with an event listener, the caller's own fault is reported and does not stop the work.
       console.error(error);
     }
-    if (this.#closed) throw this.#closed;
   }
 }

@@ -1,3 +1,4 @@
+import { holdLock, parent } from "#platform/threads";
 import { version } from "../../../package.json";
 import { toOwnfaceError } from "../error.js";
 import type { OnProgress, Progress } from "../progress.js";
@@ -14,7 +15,7 @@ export interface Request {
 /** A worker's first message. It holds the Web Lock named `lock` for as long as it lives. */
 export interface Greeting {
   version: string;
-  lock?: string;
+  lock: string | undefined;
 }
 
 export type Reply = { result: unknown } | { error: unknown } | { progress: Progress };
@@ -23,21 +24,12 @@ export type Reply = { result: unknown } | { error: unknown } | { progress: Progr
 export const dispatch = (engine: object, { method, args }: Request): unknown =>
   Reflect.apply(Reflect.get(engine, method), engine, args);
 
-async function greet(): Promise<void> {
-  try {
-    const lock = `ownface worker ${crypto.randomUUID()}`;
-    await navigator.locks.request(lock, () => new Promise(() => postMessage({ version, lock } satisfies Greeting)));
-  } catch {
-    // A page that is not a secure context, or that may store nothing, has no locks.
-    postMessage({ version } satisfies Greeting);
-  }
-}
-
 /** Answers a channel's requests inside a worker. They come one at a time, so replies need no ids. */
 export function serve(Engine: EngineClass<object>): void {
-  const reply = (message: Reply) => postMessage(message, { transfer: [...movablesIn(message)] });
+  const port = parent();
+  const reply = (message: Reply) => port.postMessage(message, [...movablesIn(message)]);
   const engine = new Engine((progress) => reply({ progress }));
-  addEventListener("message", async ({ data }: MessageEvent<Request>) => {
+  port.addEventListener("message", async ({ data }: MessageEvent<Request>) => {
     try {
       reply({ result: await dispatch(engine, data) });
     } catch (error) {
@@ -45,6 +37,6 @@ export function serve(Engine: EngineClass<object>): void {
       reply({ error: { name, code, message, images, clashes } });
     }
   });
-  addEventListener("messageerror", () => reply({ error: "a call could not be read by the worker" }));
-  void greet();
+  port.addEventListener("messageerror", () => reply({ error: "a call could not be read by the worker" }));
+  holdLock().then((lock) => port.postMessage({ version, lock } satisfies Greeting));
 }

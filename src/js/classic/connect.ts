@@ -1,7 +1,8 @@
 // Finds or starts the engine that a call of `ownface/classic` runs in.
 import { resolve } from "#platform/files";
+import { prefersWorker } from "#platform/threads";
 import { locate } from "../assets.js";
-import { Channel, prefersWorker } from "../channel/channel.js";
+import { Channel } from "../channel/channel.js";
 import { OwnfaceError } from "../error.js";
 import type { RunOptions } from "../run-options.js";
 import type { ClassicEngine } from "./engine.js";
@@ -19,8 +20,9 @@ const shared = new Map<string, ClassicChannel>();
  * Models share one engine. A call that can be cancelled gets its own, since cancelling stops the
  * engine, and the caller closes that one when it is done.
  */
-export function connect({ assets, worker = prefersWorker(), signal }: RunOptions): ClassicChannel {
+export function connect({ assets, worker: asked, signal }: RunOptions, isLong = false): ClassicChannel {
   const urls = locate(FILES, assets);
+  const worker = asked ?? prefersWorker(urls["classic-worker.js"], isLong);
   const key = `${worker} ${urls["classic.wasm"]}`;
   const running = shared.get(key);
   if (running && !running.isClosed && !signal) return running;
@@ -32,8 +34,12 @@ export function connect({ assets, worker = prefersWorker(), signal }: RunOptions
 }
 
 /** Runs a call that leaves nothing in the engine, and closes the engine if it was that call's own. */
-export async function callOnce<T>(run: RunOptions, call: (channel: ClassicChannel) => Promise<T>): Promise<T> {
-  const channel = connect(run);
+export async function callOnce<T>(
+  run: RunOptions,
+  call: (channel: ClassicChannel) => Promise<T>,
+  isLong = false,
+): Promise<T> {
+  const channel = connect(run, isLong);
   try {
     return await channel.until(run.signal, () => call(channel));
   } finally {

@@ -31,7 +31,7 @@ export async function evaluate(
 
   // With a signal it gets an engine of its own, so it holds up no model and its memory is given back.
   const signal = run.signal ?? new AbortController().signal;
-  return callOnce({ ...run, signal }, (channel) => channel.call("evaluate", args, run.onProgress));
+  return callOnce({ ...run, signal }, (channel) => channel.call("evaluate", args, run.onProgress), true);
 }
 
 function holdMethod(contender: Contender, samples: number): JobMethod {

@@ -3,7 +3,9 @@ import { addCalibrate } from "./calibrate.js";
 import { addEdits } from "./edits.js";
 import { addEnroll } from "./enroll.js";
 import { addEvaluate } from "./evaluate.js";
+import { addFind } from "./find.js";
 import { addFit } from "./fit.js";
+import { addGroup } from "./group.js";
 import { addIdentify } from "./identify.js";
 import { addImport } from "./import.js";
 import { addModel } from "./model.js";
@@ -17,6 +19,8 @@ export const commands: ((program: Command) => void)[] = [
   addEnroll,
   addIdentify,
   addVerify,
+  addFind,
+  addGroup,
   addPeople,
   addEdits,
   addImport,

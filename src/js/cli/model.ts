@@ -15,6 +15,15 @@ const MODELS = {
     length: 10_667_852,
     sha256: "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
     credit: "SFace is published by OpenCV under Apache-2.0. Its training set is undisclosed.",
+    option: "model",
+  },
+  yunet: {
+    home: "https://huggingface.co/opencv/face_detection_yunet/resolve/3cc26e7f1014a5ee5d74a42acee58bafc9d0a310/",
+    file: "face_detection_yunet_2023mar.onnx",
+    length: 232_589,
+    sha256: "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+    credit: "YuNet is by Shiqi Yu and others, and is published by OpenCV under the MIT licence.",
+    option: "detector",
   },
 };
 
@@ -39,7 +48,9 @@ export function addModel(program: Command): void {
         await writeAtomically(path, await withProgress((onProgress) => download(model, url, onProgress)));
       }
       warn(model.credit);
-      warn(`Use it with createRecognizer({ model: { preset: "${name}", source: ${JSON.stringify(path)} } }).`);
+      warn(
+        `Use it with createRecognizer({ ${model.option}: { preset: "${name}", source: ${JSON.stringify(path)} } }).`,
+      );
       print(path);
     });
 }

@@ -4,6 +4,7 @@ import { movable } from "../channel/transfer.js";
 import { about } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { type Captured, recycle, toPixels } from "../input/index.js";
+import type { GroupEngine } from "../library/group.js";
 import type { OnProgress } from "../progress.js";
 import type { Bytes } from "../storage/cipher.js";
 import { Store } from "../storage/store.js";
@@ -11,7 +12,7 @@ import type { UnlockEngine } from "../unlock/unlock.js";
 import type { GuideEngine } from "../video/guide.js";
 import type { Scene, Track, WatchEngine } from "../video/watch.js";
 import type { Files } from "./files.js";
-import { type Bindings, loadCurve, loadDescriber, loadLocator, loadWasm } from "./models.js";
+import { addDetector, type Bindings, loadCurve, loadDescriber, loadLocator, loadWasm } from "./models.js";
 import { Ongoing } from "./ongoing.js";
 import type { CapturedSettings } from "./options.js";
 import { type ImportSettings, People } from "./people.js";
@@ -40,9 +41,10 @@ interface Gathering {
 const numbered = (index: number) => `Image ${index}`;
 const firstOrSecond = (index: number) => (index ? "The second image" : "The first image");
 
-export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<DescribedFace> {
+export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<DescribedFace>, GroupEngine {
   #state: ({ wasm: Bindings; recognizer: Wasm.Recognizer; people: People } & Places) | undefined;
   #store: Store | undefined;
+  #grouping: Wasm.Grouping | undefined;
   readonly #report: OnProgress;
   readonly #watches = new Ongoing<Wasm.Watching>();
   readonly #guides = new Ongoing<Wasm.Guiding>();
@@ -57,7 +59,7 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
     return this.#state;
   }
 
-  async open({ gallery, settings, source, store, files, assets }: Opening) {
+  async open({ gallery, settings, source, detector, store, files, assets }: Opening) {
     this.#store = store === undefined ? undefined : new Store(store);
     let done = 0;
     const counted = <T>(loading: Promise<T>) => {
@@ -75,6 +77,7 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
       const describing = counted(loadDescriber(setup, files, source));
       const [locator, describer, curve] = await Promise.all([locating, describing, loadCurve(wasm, setup, files)]);
       const recognizer = new wasm.Recognizer(setup, locator, describer, curve);
+      if (detector) await addDetector(recognizer, detector);
       const people = new People(wasm, recognizer, this.#store);
       this.#state = { wasm, recognizer, people, files, assets };
     };
@@ -88,7 +91,7 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
       await start(seed);
     }
     if (seed) await this.#ready.people.seed(seed, this.#report);
-    return this.#ready.recognizer.about();
+    return { ...this.#ready.recognizer.about(), header: this.#ready.recognizer.saveHeader() as Bytes };
   }
 
   close(): void {
@@ -124,6 +127,31 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
     return this.#withFaces(shots, { toDecide: false, onEach }, (faces) =>
       this.#ready.people.enroll(name, faces, force),
     );
+  }
+
+  addToGroup(photos: string[][], firstIndex: number): void {
+    const { wasm, recognizer } = this.#ready;
+    this.#grouping ??= new wasm.Grouping();
+    for (const [index, templates] of photos.entries()) {
+      try {
+        this.#grouping.addPhoto(recognizer, templates);
+      } catch (error) {
+        throw about(`Photo ${firstIndex + index}`, error);
+      }
+    }
+  }
+
+  group(options: Wasm.GroupOptions): Uint32Array {
+    const { wasm, recognizer } = this.#ready;
+    const grouping = this.#grouping ?? new wasm.Grouping();
+    this.#grouping = undefined;
+    try {
+      const flat = grouping.finish(recognizer, options, this.#report);
+      movable(flat.buffer as ArrayBuffer);
+      return flat;
+    } finally {
+      grouping.free();
+    }
   }
 
   beginWatch(query: Query, landmarks: boolean): number {

@@ -9,6 +9,7 @@ export type Bindings = ReturnType<typeof glue>;
 
 const MODEL_FIX = "Check `model.source`.";
 const NEURAL_FIX = "Check that `model.source` is the whole .onnx file. `npx ownface model sface` downloads SFace.";
+const DETECTOR_FIX = "Check that `detector.source` is the whole .onnx file. `npx ownface model yunet` downloads it.";
 
 /** The two binaries differ only in their kernels, so one glue serves both. */
 export const loadWasm = (files: Files): Promise<Bindings> =>
@@ -42,4 +43,10 @@ export async function loadDescriber(
 export async function loadCurve(wasm: Bindings, setup: Wasm.Setup, files: Files) {
   const packaged = setup.curveFile() as keyof Files | undefined;
   return packaged && loadAsset(files[packaged], (bytes) => new wasm.PackagedCurve(bytes));
+}
+
+export async function addDetector(recognizer: Wasm.Recognizer, source: string | Uint8Array): Promise<void> {
+  const add = async (bytes: Uint8Array) => recognizer.addYunet(bytes);
+  if (typeof source === "string") return loadCached(source, add, DETECTOR_FIX);
+  return parseAsset(`the ${source.length} bytes of \`detector.source\``, () => add(source), DETECTOR_FIX);
 }

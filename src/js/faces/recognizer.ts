@@ -3,9 +3,11 @@ import { movable } from "../channel/transfer.js";
 import { describeError, OwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { Backlog, type ImageInput } from "../input/index.js";
+import { describeAll, type Outcome as FileOutcome, type Helpers } from "../library/describe-all.js";
+import { group, templatesOf } from "../library/group.js";
 import { canonicalName } from "../names.js";
 import type { OnProgress } from "../progress.js";
-import { copyBytes, expect } from "../run-options.js";
+import { copyBytes, expect, type RunOptions, splitOptions } from "../run-options.js";
 import { held, kindOf, type Secret, seal, unseal } from "../storage/sealed-file.js";
 import type { Lockout } from "../unlock/lockout.js";
 import { type UnlockOptions, type UnlockResult, unlock } from "../unlock/unlock.js";
@@ -39,6 +41,21 @@ export interface ImportOptions extends Secret {
   onProgress?: OnProgress;
 }
 
+export interface DescribeAllOptions extends ListOptions, Pick<RunOptions, "onProgress" | "signal"> {}
+
+export interface GroupOptions extends Wasm.GroupOptions, Pick<RunOptions, "onProgress" | "signal"> {}
+
+export type Outcome = FileOutcome<DescribedFace>;
+
+interface Parts {
+  lockout: Lockout;
+  helpers(): Helpers<FacesEngine>;
+  onProgress: OnProgress | undefined;
+}
+
+/** Fewer faces are grouped in less time than another engine takes to start. */
+const QUICK_FACES = 1000;
+
 /** Stops the worker of a recognizer that was dropped without `dispose`. */
 const abandoned = new FinalizationRegistry<Channel<FacesEngine>>(end);
 
@@ -59,20 +76,17 @@ export class Recognizer {
   readonly #channel: Channel<FacesEngine>;
   readonly #backlog = new Backlog();
   readonly #lockout: Lockout;
+  readonly #helpers: Parts["helpers"];
   readonly #onProgress: OnProgress | undefined;
 
   /** @internal */
-  constructor(
-    channel: Channel<FacesEngine>,
-    about: { method: Wasm.RecognizerMethod; model: string },
-    lockout: Lockout,
-    onProgress: OnProgress | undefined,
-  ) {
+  constructor(channel: Channel<FacesEngine>, about: { method: Wasm.RecognizerMethod; model: string }, parts: Parts) {
     this.method = about.method;
     this.modelId = about.model;
     this.#channel = channel;
-    this.#lockout = lockout;
-    this.#onProgress = onProgress;
+    this.#lockout = parts.lockout;
+    this.#helpers = parts.helpers;
+    this.#onProgress = parts.onProgress;
     abandoned.register(this, channel);
   }
 
@@ -89,6 +103,35 @@ export class Recognizer {
   /** Every face with its descriptor and template. The other calls take such a face in place of its image. */
   describe(image: ImageInput, options: ListOptions = {}): Promise<DescribedFace[]> {
     return this.#list("describe", image, options);
+  }
+
+  /** The same for many files, on every core. Each gives its faces or its error, as soon as it is done. */
+  async *describeAll(
+    files: Iterable<ImageInput> | AsyncIterable<ImageInput>,
+    options: DescribeAllOptions = {},
+  ): AsyncGenerator<Outcome, void> {
+    const [{ onProgress, signal }, rest] = splitOptions(options);
+    const describe = async (helper: Channel<FacesEngine>, file: ImageInput) => {
+      this.#channel.check();
+      const args = shootImage(file, rest).then((shot) => ["describe", ...shot] as const);
+      return helper.call("list", args) as Promise<DescribedFace[]>;
+    };
+    yield* describeAll(files, { helpers: this.#helpers(), describe, onProgress, signal });
+  }
+
+  /** Sorts the described faces of many photos by person. The largest group comes first. */
+  async group(
+    photos: readonly (readonly FaceData[] | null | undefined)[],
+    options: GroupOptions = {},
+  ): Promise<Wasm.FacePlace[][]> {
+    const [[{ onProgress, signal }, settings], templates] = [splitOptions(options), templatesOf(photos)];
+    if (!signal && templates.reduce((sum, faces) => sum + faces.length, 0) < QUICK_FACES) {
+      return group(this.#channel, templates, settings, onProgress);
+    }
+    // An engine of its own holds up no other call, can be stopped, and gives its memory back.
+    this.#channel.check();
+    const helper = this.#helpers().start();
+    return helper.until(signal, () => group(helper, templates, settings, onProgress)).finally(() => void end(helper));
   }
 
   /** Every face with its name, which is `null` for a stranger or when in doubt. */

@@ -1,4 +1,5 @@
 // Turns a captured image into upright pixels, on the engine's thread.
+import { breathe } from "#platform/threads";
 import { decode } from "#readers/decode";
 import type { Captured } from "../pixels/captured.js";
 import { shrinkInBands } from "../pixels/shrink.js";
@@ -18,6 +19,7 @@ const ANY_SIDE = 2 ** 31 - 1;
 
 /** Decodes, turns upright and shrinks. A bitmap or frame in `captured` is closed. */
 export async function toPixels(captured: Captured, { wasm, maxSide, assets }: PixelOptions): Promise<Pixels> {
+  await breathe();
   const limit = Math.min(maxSide ?? ANY_SIDE, ANY_SIDE);
   if (captured.kind !== "pixels") return decode(captured, wasm, limit, assets);
   const { data, width, height } = captured;

@@ -20,7 +20,7 @@ fn one_large_face_costs_one_detector_pass_and_one_mesh() {
 }
 
 #[test]
-fn a_group_is_found_once_each_and_largest_first_and_a_decoy_is_not() {
+fn a_group_is_found_once_each_and_largest_first_and_a_decoy_is_unfitted() {
     let discs = [
         face(150.0, 150.0, 200.0, 0.0),
         face(320.0, 360.0, 90.0, -20.0),
@@ -29,8 +29,24 @@ fn a_group_is_found_once_each_and_largest_first_and_a_decoy_is_not() {
     ];
     let decoy = Disc { is_decoy: true, ..face(520.0, 250.0, 100.0, 0.0) };
     let ((mut locator, _), image) = (locator(), scene(640, 480, &[&discs[..], &[decoy]].concat()));
-    assert_finds(&locator.find(&image, PHOTO_MIN_FACE).unwrap(), &discs);
+    assert_finds(&locator.find_fitted(&image, PHOTO_MIN_FACE).unwrap(), &discs);
     assert_finds(&locator.find(&image, 0.25).unwrap(), &discs[..1]);
+    let mut all = locator.find(&image, PHOTO_MIN_FACE).unwrap();
+    let unfitted = all.remove(1).detection;
+    assert!(
+        unfitted.quality.is_unfitted()
+            && (unfitted.bounds.centre() - decoy.region.centre).length() < 10.0
+    );
+    assert_finds(&all, &discs);
+}
+
+#[test]
+fn a_portrait_needs_no_tile_and_a_lone_small_face_gets_one() {
+    let ((mut locator, runs), large) = (locator(), face(400.0, 200.0, 180.0, 0.0));
+    for (discs, expected) in [(&[large][..], 1), (&[large, face(40.0, 440.0, 34.0, 0.0)], 2)] {
+        assert_finds(&locator.find(&scene(640, 480, discs), PHOTO_MIN_FACE).unwrap(), discs);
+        assert_eq!(runs()[1], expected);
+    }
 }
 
 #[test]
@@ -48,7 +64,7 @@ fn small_images_and_video_pay_only_for_what_they_can_use() {
         assert_finds(&locator.find(&scene(width, height, &discs), PHOTO_MIN_FACE).unwrap(), &discs);
         assert_eq!(runs(), expected);
     }
-    locator.full_range = None;
+    locator.far = None;
     assert!(!locator.lacks_full_range(1920, 1080, VIDEO_MIN_FACE));
     assert_eq!(
         locator.find(&scene(640, 480, &[]), PHOTO_MIN_FACE).unwrap_err().code(),
@@ -60,7 +76,7 @@ fn small_images_and_video_pay_only_for_what_they_can_use() {
 fn a_face_of_any_wanted_size_is_whole_and_within_reach_in_some_view() {
     for (width, height) in [(640, 480), (480, 640), (1920, 1080), (1000, 1000), (5000, 400)] {
         for min_face in [0.01, 0.03, 0.05, 0.1, 0.15, 0.18, 0.3] {
-            let views = Plan::new(width, height, min_face).upright();
+            let views = Plan::new(width, height, min_face, Reach::BLAZEFACE).upright();
             let (width, height) = (width as f32, height as f32);
             for step in 0..4000 {
                 let share = |stride: f32| (step as f32 * stride).fract();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::image::Similarity;
-use crate::locate::detector::VALUES_PER_ANCHOR;
+use crate::locate::blazeface::VALUES_PER_ANCHOR;
 use crate::locate::*;
 use crate::net::Outputs;
 
@@ -89,14 +89,15 @@ struct StandIn {
 }
 
 impl StandIn {
-    /// Sees discs that are large enough and nearly upright, each with two anchors.
+    /// Sees discs that are large enough and nearly upright, each with two anchors. Smaller ones leave a hint.
     fn detect(&self, range: Range) -> [Vec<f32>; 2] {
         let anchors = range.anchors();
         let (mut values, mut logits) =
             (vec![0.0; VALUES_PER_ANCHOR * anchors.len()], vec![-9.0; anchors.len()]);
         let smallest = if range == Range::Short { 22.0 } else { 13.0 };
         let regions = discs_in(&self.input, range.side(), -1.0).into_iter().map(|disc| disc.region);
-        let seen = regions.filter(|region| region.side > smallest && region.angle.abs() < 0.9);
+        let seen =
+            regions.filter(|region| region.side > 0.5 * smallest && region.angle.abs() < 0.9);
         for (anchor, Region { centre, side, angle }) in
             seen.flat_map(|region| [region; 2]).enumerate()
         {
@@ -111,7 +112,7 @@ impl StandIn {
                 angle.cos(),
                 angle.sin(),
             ]);
-            logits[anchor] = 2.0;
+            logits[anchor] = if side > smallest { 2.0 } else { -2.0 };
         }
         [values, logits]
     }
@@ -158,10 +159,11 @@ pub(super) fn locator() -> (Locator, impl Fn() -> [usize; 3]) {
         let input = vec![0.0; 3 * range.map_or(mesh::INPUT_SIDE, Range::side).pow(2)];
         Box::new(StandIn { range, input, outputs: Default::default(), runs: Arc::clone(runs) })
     };
-    let detector = |range, runs| Detector::new(network(Some(range), runs), range);
+    let detector = |range, runs| Box::new(BlazeFace::new(network(Some(range), runs), range));
     let locator = Locator {
         short_range: detector(Range::Short, &runs[0]),
-        full_range: Some(detector(Range::Full, &runs[1])),
+        far: Some(detector(Range::Full, &runs[1])),
+        reach: Reach::BLAZEFACE,
         mesher: Mesher(network(None, &runs[2])),
         kernels: Kernels::portable(),
     };

@@ -14,6 +14,7 @@ mod product;
 mod quantize;
 mod relaxed;
 mod resize;
+mod sigmoid;
 mod weights;
 
 use wide::f32x4;
@@ -25,7 +26,8 @@ pub(super) use join::join;
 pub(super) use map::Map;
 pub(super) use patches::Patches;
 pub(super) use pool::{average_pool, max_pool};
-pub(super) use resize::resize;
+pub(super) use resize::{enlarge, resize};
+pub(super) use sigmoid::sigmoid;
 
 use super::shape::Shape;
 

@@ -1,9 +1,26 @@
-//! Bilinear resizing, with pixel centres at halves.
+//! Changes the size of a map.
 
 use wide::f32x4;
 
 use super::{View, ViewMut};
 
+/// Nearest-neighbour, to whole multiples of the input's sides.
+#[inline(never)]
+pub(in crate::net) fn enlarge(input: View, mut out: ViewMut) {
+    let (down, across) =
+        (out.shape.height / input.shape.height, out.shape.width / input.shape.width);
+    for y in 0..out.shape.height {
+        for x in 0..out.shape.width {
+            let from = input.pixel(y / down * input.shape.width + x / across);
+            out.pixel(y * out.shape.width + x)
+                .iter_mut()
+                .zip(from)
+                .for_each(|(to, from)| *to = *from);
+        }
+    }
+}
+
+/// Bilinear, with pixel centres at halves.
 #[inline(never)]
 pub(in crate::net) fn resize(input: View, mut out: ViewMut) {
     let width = input.shape.width;

@@ -1,4 +1,4 @@
-//! Convolution, fully connected layers, pooling and padding.
+//! Convolution, fully connected layers, pooling, resizing and padding.
 
 use super::proto::length;
 use super::value::{Map, axis};
@@ -158,6 +158,31 @@ impl Call<'_> {
         } else {
             mean
         })
+    }
+
+    /// Nearest-neighbour by whole factors, as PyTorch exports it.
+    pub(super) fn enlarge(&mut self) -> Result<Map> {
+        let input = self.map(0)?;
+        input.nchw(self.graph)?;
+        let ways = ["mode", "coordinate_transformation_mode", "nearest_mode"]
+            .map(|name| self.operator.text(name));
+        let is_plain = matches!(ways, [b"" | b"nearest", b"asymmetric", b"floor"])
+            && self.operator.integers("axes")?.is_none()
+            && self.optional(3).is_none();
+        let is_whole = |scale: f32| scale >= 1.0 && scale.fract() == 0.0;
+        match is_plain.then(|| self.constant(2)?.per_channel(4)).transpose()?.as_deref() {
+            Some(&[1.0, 1.0, down, across]) if is_whole(down) && is_whole(across) => {
+                let id = self.graph.enlarge(input.id, [down as usize, across as usize])?;
+                Ok(Map::image(self.graph, id, true))
+            }
+            _ => unsupported("resizing other than by repeating pixels"),
+        }
+    }
+
+    pub(super) fn sigmoid(&mut self) -> Result<Map> {
+        let input = self.map(0)?;
+        let id = self.graph.sigmoid(input.id)?;
+        Ok(input.with(id))
     }
 
     /// A convolution that follows takes the border as its own padding, and this node is then dropped.

@@ -1,4 +1,4 @@
-//! Reads the ONNX files of face embedders: one RGB image in, one vector out.
+//! Reads the ONNX files of face embedders and detectors, which take one RGB image.
 
 mod arithmetic;
 mod layers;
@@ -20,9 +20,46 @@ use message::quoted;
 use proto::{Model, Operator};
 use value::{Map, Value};
 
-/// `side` is the image's height and width, where the file leaves them open.
+type Values<'a> = BTreeMap<&'a [u8], Value>;
+
+/// An embedder, whose first output is one vector. `side` is the image's height and width, where the file leaves them open.
 pub(super) fn read(file: &Bytes, side: usize) -> Result<Graph> {
     let model = Model::new(file)?;
+    let (mut graph, values) =
+        build(&model, |size| size.map(|length| if length == 0 { side } else { length }))?;
+    let Some(Value::Map(output) | Value::Direction(output)) =
+        values.get(model.outputs().next().ok_or_else(damaged)??)
+    else {
+        bail!(BadModel, "its first output is not computed from the image");
+    };
+    let shape = graph.shape(output.id);
+    ensure!(
+        shape.pixels() == 1,
+        BadModel,
+        "its output is a map of {shape}, and an embedder's is one vector"
+    );
+    graph.outputs = vec![vec![output.id]];
+    Ok(graph)
+}
+
+/// A network whose outputs are maps with their channels last, at this height and width whatever the file says.
+pub(super) fn read_maps(file: &Bytes, size: [usize; 2]) -> Result<Graph> {
+    let model = Model::new(file)?;
+    let (mut graph, values) = build(&model, |_| size)?;
+    for name in model.outputs().take(limits::OPERATORS) {
+        match values.get(name?) {
+            Some(Value::Map(map)) if !map.channels_first => graph.outputs.push(vec![map.id]),
+            _ => bail!(BadModel, "an output is not a map with its channels last"),
+        }
+    }
+    Ok(graph)
+}
+
+/// `size` is given the file's height and width, with 0 for one that is open.
+fn build<'a>(
+    model: &'a Model<'a>,
+    size: impl FnOnce([usize; 2]) -> [usize; 2],
+) -> Result<(Graph, Values<'a>)> {
     let mut values = BTreeMap::new();
     for initializer in model.initializers() {
         let (name, constant) = initializer?;
@@ -40,7 +77,7 @@ pub(super) fn read(file: &Bytes, side: usize) -> Result<Graph> {
         [_, height, width, 3] => (height, width, false),
         _ => bail!(BadModel, "its input `{}` is not an image of three channels", quoted(name)),
     };
-    let [height, width] = [height, width].map(|length| if length == 0 { side } else { length });
+    let [height, width] = size([height, width]);
     let mut graph = Graph::new(Shape { height, width, channels: 3 })?;
     values.insert(name, Value::Map(Map::image(&graph, 0, channels_first)));
 
@@ -65,19 +102,7 @@ pub(super) fn read(file: &Bytes, side: usize) -> Result<Graph> {
         })?;
         values.insert(operator.output, value);
     }
-
-    let Some(Value::Map(output) | Value::Direction(output)) = values.get(model.first_output()?)
-    else {
-        bail!(BadModel, "its first output is not computed from the image");
-    };
-    let shape = graph.shape(output.id);
-    ensure!(
-        shape.pixels() == 1,
-        BadModel,
-        "its output is a map of {shape}, and an embedder's is one vector"
-    );
-    graph.outputs = vec![vec![output.id]];
-    Ok(graph)
+    Ok((graph, values))
 }
 
 /// One operator on its way into the graph.
@@ -109,6 +134,8 @@ impl Call<'_> {
             b"Gemm" | b"MatMul" => self.fully_connected()?,
             b"MaxPool" | b"AveragePool" => self.pool(kind == b"MaxPool")?,
             b"GlobalAveragePool" | b"ReduceMean" => self.global_average(kind == b"ReduceMean")?,
+            b"Resize" => self.enlarge()?,
+            b"Sigmoid" => self.sigmoid()?,
             b"Pad" => self.pad()?,
             b"BatchNormalization" => self.batch_normalization()?,
             b"Add" | b"Sub" | b"Mul" | b"Div" => self.binary()?,

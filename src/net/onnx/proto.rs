@@ -51,8 +51,8 @@ impl<'a> Model<'a> {
         })
     }
 
-    pub fn first_output(&self) -> Result<&'a [u8]> {
-        Ok(self.graph.messages(12).next().ok_or_else(damaged)??.bytes(1))
+    pub fn outputs(&self) -> impl Iterator<Item = Result<&'a [u8]>> {
+        self.graph.messages(12).map(|output| Ok(output?.bytes(1)))
     }
 }
 

@@ -232,13 +232,15 @@ fn fully_connected_layers() {
 }
 
 #[crate::portable_test]
-fn pooling_and_resizing() {
+fn pooling_resizing_and_the_sigmoid() {
     for shape in SHAPES {
         let (mut builder, map) = Builder::with_map(shape);
         let graph = &mut builder.graph;
         let mut outputs = vec![
             graph.resize(map, 2 * shape[0], 2 * shape[1]).unwrap(),
             graph.resize(map, 3, 5).unwrap(),
+            graph.enlarge(map, [2, 3]).unwrap(),
+            graph.sigmoid(map).unwrap(),
         ];
         for window in [window([2, 2], 2, 0, 1), window([3, 3], 2, 1, 1), window([3, 2], 1, 2, 1)] {
             outputs.extend([

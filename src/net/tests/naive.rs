@@ -99,6 +99,12 @@ fn operate(
                 .flat_map(|(&id, part)| part.clone().map(move |c| (id, c)));
             all.nth(channel).map(|(id, channel)| maps[id].at(y, x, channel)).unwrap()
         }
+        Op::Sigmoid => 1.0 / (1.0 + (-input.at(y, x, channel)).exp()),
+        Op::Enlarge => input.at(
+            y * input.shape.height / node.shape.height,
+            x * input.shape.width / node.shape.width,
+            channel,
+        ),
         Op::Resize => {
             // A triangle of weights around the source position, which stays between the outer centres.
             let weight = |at: usize, to: usize, source: usize, from: usize| {

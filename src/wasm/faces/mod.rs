@@ -2,6 +2,7 @@
 
 mod described;
 mod frame;
+mod group;
 mod models;
 mod people;
 mod recognizer;

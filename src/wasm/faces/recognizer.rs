@@ -58,6 +58,11 @@ impl Recognizer {
         to_js(&About { method: header.method, model: &header.model })
     }
 
+    #[wasm_bindgen(js_name = saveHeader)]
+    pub fn save_header(&self) -> Result<Vec<u8>> {
+        Ok(self.0.gallery().save_header()?)
+    }
+
     #[wasm_bindgen(js_name = maxSide)]
     pub fn max_side(&mut self, query: JsValue) -> Result<usize> {
         Ok(self.0.pipeline().max_side(&options_from_js(query)?)?)
@@ -73,6 +78,11 @@ impl Recognizer {
     #[wasm_bindgen(js_name = addFullRange)]
     pub fn add_full_range(&mut self, file: &[u8]) -> Result<()> {
         Ok(self.0.pipeline().locator().add_full_range(file)?)
+    }
+
+    #[wasm_bindgen(js_name = addYunet)]
+    pub fn add_yunet(&mut self, file: Vec<u8>) -> Result<()> {
+        Ok(self.0.pipeline().locator().add_yunet(file)?)
     }
 
     pub fn detect(&mut self, frame: Frame, landmarks: bool) -> Result<Array> {

@@ -69,10 +69,16 @@ async function readPicture(
   const isFrame = "displayWidth" in picture;
   const [columns, rows] = isFrame ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
   const [width, height] = turn.swap ? [rows, columns] : [columns, rows];
-  const read = (top: number, count: number) => readRows(picture, placement(turn, columns, rows), width, top, count);
   try {
-    const copied = isFrame && wasm.shrinkFactor(width, height, maxSide) === 1 && (await copyFrame(picture));
-    return copied || shrinkInBands(wasm, width, height, maxSide, read);
+    // Drawing at exactly half the size averages each square of four pixels, and leaves a quarter to read back.
+    const first = Math.min(wasm.shrinkFactor(width, height, maxSide), 2);
+    const copied = isFrame && first === 1 && (await copyFrame(picture));
+    if (copied) return copied;
+    const placed = placement(turn, columns, rows).map((value) => value / first) as Placement;
+    const [across, down] = [Math.floor(width / first), Math.floor(height / first)];
+    const read = (top: number, count: number) => readRows(picture, placed, across, top, count);
+    const pixels = shrinkInBands(wasm, across, down, maxSide, read);
+    return { ...pixels, scale: first * pixels.scale };
   } finally {
     picture.close();
   }

@@ -10,8 +10,15 @@ import { instantiate } from "../../wasm.js";
 
 /** An instance's memory never shrinks, so one that has held more pixels or bytes than this is dropped. */
 const KEEP_UP_TO = 8e6;
+/** Up to this many, that waits a moment for the next photo, since new memory costs as much as decoding. */
+const [KEEP_AWHILE_UP_TO, AWHILE_MS] = [25e6, 1000];
 
 let codecs: Promise<ReturnType<typeof glue>> | undefined;
+let dropping: NodeJS.Timeout | undefined;
+
+function drop(): void {
+  codecs = undefined;
+}
 
 async function readPath(path: string, wasm: InputBindings): Promise<Uint8Array> {
   const unreadable = (cause: unknown) => {
@@ -30,10 +37,12 @@ export async function decodeBytes(bytes: Uint8Array, maxSide: number, assets: st
   codecs ??= instantiate(glue, locate(bundled, assets)["codecs.wasm"]);
   try {
     const pixels: Pixels = (await codecs).decode(bytes, maxSide);
-    if (Math.max(bytes.length, pixels.width * pixels.height * pixels.scale ** 2) > KEEP_UP_TO) codecs = undefined;
+    const held = Math.max(bytes.length, pixels.width * pixels.height * pixels.scale ** 2);
+    if (held > KEEP_AWHILE_UP_TO) drop();
+    else if (held > KEEP_UP_TO) dropping = (dropping?.refresh() ?? setTimeout(drop, AWHILE_MS)).unref();
     return pixels;
   } catch (cause) {
-    codecs = undefined;
+    drop();
     if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
     throw new OwnfaceError("bad-image", "The decoder gave up on the file, which is damaged. Export it again.", {
       cause,
