@@ -78,17 +78,16 @@ const crowd = [
 ];
 const [fairface, heldOut] = [list("fairface", groups), list("lfw", split(lfw.filter(isHeldOut), 6).train)];
 const byGroup = groups.map(({ image, group }) => ({ image, label: group }));
+const sitters = london("white").filter(isCalibrated);
 const common = [
   ...["--labels", list("labels", byGroup), "--groups"],
   shared("data/orl"),
   shared("data/yale-a"),
   list("fgnet", childrenOf(0, 12).filter(isCalibrated)),
   list("yale-b", sideLit().filter(isCalibrated)),
+  list("london", sitters),
+  list("london-cropped", await cropped(sitters)),
 ];
-
-// The methods without a network take one studio's light and framing for a likeness.
-const sitters = london("white").filter(isCalibrated);
-const studio = async () => [list("london", sitters), list("london-cropped", await cropped(sitters))];
 
 const wasm = glue();
 wasm.initSync({ module: readFileSync(at("dist/assets/tuning.wasm")) });
@@ -100,7 +99,6 @@ for (const name of names) {
   const faces = crowd.filter((face, index) => name !== "facenet" || !face.race || index % 4 === 0);
   const flags = [
     ...common,
-    ...(name.includes("lbp") ? await studio() : []),
     "--crowd",
     list(`crowd-${name}`, faces),
     "--preset",

@@ -15,6 +15,8 @@ from student import LENGTH, SIDE, Residual, Student
 
 # Names `space.npy`, and not the weights: any student of that space can serve the same galleries.
 MODEL_ID = "compact-1"
+# A filter's largest weight, in steps. Finer steps gain nothing that shows, and the file compresses less.
+PEAK = 80
 
 
 class Writer:

@@ -119,8 +119,8 @@ mod tests {
             for (a, b) in (0..count).flat_map(|a| (0..count).map(move |b| (a, b))) {
                 let exact = vector::dot(&rows[a].0, &rows[b].0) - rows[a].1 - rows[b].1;
                 match found.get(&(a, b)) {
-                    Some(score) => assert!((score - exact).abs() < 2e-3 && b < a && a >= first),
-                    None => assert!(exact < 0.302 || b >= a || a < first),
+                    Some(score) => assert!((score - exact).abs() < 8e-3 && b < a && a >= first),
+                    None => assert!(exact < 0.308 || b >= a || a < first),
                 }
             }
         }

@@ -18,12 +18,14 @@ pub fn tightest(all: &[&Impostors]) -> Result<Curve> {
     let overall = sets.iter().map(|set| set.tails[0].thresholds()).fold([1.0; RATES.len()], least);
     let of_groups = groups.iter().map(|group| group.tails[0].group_thresholds(&overall));
     let mut thresholds = of_groups.fold(overall, least);
-    for rate in 1..RATES.len() {
-        thresholds[rate] = thresholds[rate].min(thresholds[rate - 1] * LEAST_FALL);
-    }
     Curve::from_table(&std::array::from_fn(|row| {
         if row > 0 {
-            thresholds = for_more_samples(all, row, thresholds);
+            let tails = all.iter().filter_map(|set| set.tails.get(row));
+            let promised = tails.map(|tail| RATES.map(|rate| tail.promised(rate)));
+            thresholds = promised.fold(for_more_samples(all, row, thresholds), least);
+        }
+        for rate in 1..RATES.len() {
+            thresholds[rate] = thresholds[rate].min(thresholds[rate - 1] * LEAST_FALL);
         }
         thresholds.map(three_digits)
     }))

@@ -10,6 +10,8 @@ const STEPS: usize = 8192;
 const MIN_FALSE_MATCHES: f64 = 10.0;
 /// With this many, a few lookalikes or wrong labels hardly move a threshold.
 const STEADY_FALSE_MATCHES: f64 = 30.0;
+/// This many may be chance, even where the rate leads one to expect none.
+const CHANCE_FALSE_MATCHES: f64 = 2.0;
 /// Within a group the rate is promised to be at most this many times that over all. Less is allowed
 /// here, which leaves a margin for other people of the group.
 const GROUP_PROMISE: f64 = 3.0;
@@ -73,17 +75,15 @@ impl Tail {
         let last =
             allowed.partition_point(|rate| rate * self.pairs >= STEADY_FALSE_MATCHES).max(1) - 1;
         let proportion = self.at(allowed[last]) / overall[last];
-        std::array::from_fn(|index| {
-            // A few false matches past the steady rates still must not break the promise.
-            let promised = RATES[index] * GROUP_PROMISE;
-            match index {
-                _ if index <= last => self.at(allowed[index]),
-                _ if promised * self.pairs >= MIN_FALSE_MATCHES => {
-                    (overall[index] * proportion).min(self.at(promised))
-                }
-                _ => overall[index] * proportion,
-            }
+        std::array::from_fn(|index| match index <= last {
+            true => self.at(allowed[index]),
+            false => (overall[index] * proportion).min(self.promised(RATES[index])),
         })
+    }
+
+    /// The threshold past which a group plainly breaks the promise for this rate, however few its pairs.
+    pub fn promised(&self, rate: f64) -> f64 {
+        self.at((rate * GROUP_PROMISE).max(CHANCE_FALSE_MATCHES / self.pairs))
     }
 
     /// The lowest rate whose threshold is steady.

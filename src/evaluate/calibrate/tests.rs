@@ -187,3 +187,21 @@ fn faces_are_not_taken_for_spoilt_because_the_spoilt_ones_came_from_their_set() 
     };
     assert!(caution(Some(Spoil::Dark)) < caution(None) + 0.005);
 }
+
+#[test]
+fn a_small_group_with_many_false_matches_tightens_the_curve() {
+    let (mut rows, labels) = crowd(20, 4, 0.0, 2);
+    // Two of its people are much alike, which is too few pairs to measure a rate by.
+    for photo in 0..4 {
+        let other = rows.row(photo).to_vec();
+        vector::add_scaled(rows.row_mut(photo + 4), 1.0, &other);
+        vector::normalize(rows.row_mut(photo + 4));
+    }
+    let group = Impostors::measure_group(&rows, &labels, None).unwrap();
+    let Calibration { sets, .. } = plainly(&[measured(300, 3, 0.0, 1), group], &[]).unwrap();
+    assert!(
+        sets[1].unseen_rate.unwrap() > 2e-3 && sets[1].false_match_rate < 1e-3,
+        "{:?}",
+        sets[1]
+    );
+}
