@@ -1,10 +1,11 @@
-// Photo libraries: how well and how fast faces are grouped, and photos a second beside OpenCV.
+// Photo libraries: how well and how fast faces are grouped, and photos a second beside OpenCV and face-api.
 // Name sections to run only those: `node benches/library.mjs grouping`.
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { createRecognizer } from "../dist/node/index.js";
 import { dataSet, shared } from "../tests/support/data.mjs";
 import { fairFace } from "../tests/support/groups.mjs";
+import { callInPage, openPeersPage, served } from "./support/detection-speed.mjs";
 import { percent, table } from "./support/measure.mjs";
 import { pythonPeer } from "./support/peers.mjs";
 
@@ -87,10 +88,21 @@ const sections = {
       const faces = await createRecognizer(options);
       return timed(() => describeAll(faces, paths)).finally(() => faces.dispose());
     };
+    const urlsOf = (paths) => paths.map((image) => served({ image }));
+    /** Each of `pages` takes its share of the photos, so that face-api has every core too. */
+    const inChromium = (name, pages) => async (paths) => {
+      const opened = await Promise.all(Array.from({ length: pages }, openPeersPage));
+      const share = (part) => urlsOf(paths.filter((_, index) => index % pages === part));
+      const seconds = await Promise.all(opened.map(({ page }, part) => callInPage(page, name, share(part))));
+      await Promise.all(opened.map(({ close }) => close()));
+      return Math.max(...seconds);
+    };
     const contenders = {
       "`describeAll`, one worker": ours({ workers: 1 }),
       "`describeAll`": ours({}),
       "`describeAll` with YuNet": ours({ detector: YUNET }),
+      "`describeAll` in Chromium": inChromium("timePhotos", 1),
+      "face-api in Chromium, a page a core": inChromium("timePhotosWithFaceApi", cores),
       "OpenCV in Python, YuNet and SFace": (paths) =>
         pythonPeer("yunet.py", { detector: YUNET.source, embedder: SFACE.source, paths, threads: cores }).seconds,
     };

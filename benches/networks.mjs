@@ -40,7 +40,7 @@ const bundled = (name, file, side, mean, std) => [
 const routes = {};
 const send = (bytes) => (_request, response) => response.end(bytes);
 
-function embedder(name, path, settings, entrants) {
+function onnx(name, path, settings, entrants) {
   // SFace lists its weights as inputs too, and onnxruntime would ask for them.
   const { ModelProto } = createRequire(import.meta.url)(at(onnxruntime, "lib/onnxjs/ort-schema/protobuf/onnx.js")).onnx;
   const model = ModelProto.decode(readFileSync(path));
@@ -55,10 +55,14 @@ const races = [
   bundled("BlazeFace, short range", "blazeface-short", 128, 127.5, 127.5),
   bundled("BlazeFace, full range", "blazeface-full", 192, 127.5, 127.5),
   bundled("Face Mesh", "face-mesh", 192, 0, 255),
-  embedder("MobileFace V2", shared("models/mobileface_v2.onnx"), {}, [int16]),
-  embedder("SFace", shared("models/face_recognition_sface_2021dec_int8bq.onnx"), { seconds: 12 }, [int16, ...int8]),
+  onnx("YuNet, at 640x640", shared("models/face_detection_yunet_2023mar.onnx"), { side: 640, givesMaps: true }, [
+    int16,
+  ]),
+  onnx("Compact", at("weights/compact.onnx"), { side: 96, mean: 127.5, std: 127.5 }, int8),
+  onnx("MobileFace V2", shared("models/mobileface_v2.onnx"), {}, [int16]),
+  onnx("SFace", shared("models/face_recognition_sface_2021dec_int8bq.onnx"), { seconds: 12 }, [int16, ...int8]),
   ...(process.env.OWNFACE_FACENET
-    ? [embedder("FaceNet", process.env.OWNFACE_FACENET, { ...facenet, seconds: 16 }, int8)]
+    ? [onnx("FaceNet", process.env.OWNFACE_FACENET, { ...facenet, seconds: 16 }, int8)]
     : []),
 ];
 

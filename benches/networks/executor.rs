@@ -14,15 +14,16 @@ impl Executor {
     pub fn new(
         file: Vec<u8>,
         is_onnx: bool,
+        side_of_maps: Option<usize>,
         precision: JsValue,
         relaxed: bool,
     ) -> Result<Executor, JsError> {
         let kernels = if relaxed { Kernels::relaxed() } else { Kernels::portable() };
         let kernels = kernels.with_precision(serde_wasm_bindgen::from_value(precision)?);
-        Ok(Self(if is_onnx {
-            Network::from_onnx(file, 112, kernels)
-        } else {
-            Network::from_tflite(&file, kernels)
+        Ok(Self(match (is_onnx, side_of_maps) {
+            (true, Some(side)) => Network::from_onnx_maps(file, [side; 2], kernels),
+            (true, None) => Network::from_onnx(file, 112, kernels),
+            (false, _) => Network::from_tflite(&file, kernels),
         }?))
     }
 

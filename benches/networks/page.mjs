@@ -10,12 +10,18 @@ const script = (src) =>
 let executor;
 
 const runtimes = {
-  async ownface({ url }, image, { precision, relaxed = false }) {
+  async ownface({ url, side, givesMaps }, image, { precision, relaxed = false }) {
     executor ??= script("/executor/bindings.js").then(() =>
       wasm_bindgen({ module_or_path: "/executor/bindings_bg.wasm" }),
     );
     await executor;
-    const network = new wasm_bindgen.Executor(await bytesOf(url), url.endsWith(".onnx"), precision, relaxed);
+    const network = new wasm_bindgen.Executor(
+      await bytesOf(url),
+      url.endsWith(".onnx"),
+      givesMaps && side,
+      precision,
+      relaxed,
+    );
     network.fill(image);
     return { run: () => network.run(), answer: () => network.answer() };
   },

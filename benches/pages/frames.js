@@ -26,7 +26,7 @@ async function loadFaceApi() {
         faceapi.tf.dispose(crops);
         return crops;
       }),
-    describe: (pixels) => detect(pixels, 160, async (task) => await task.withFaceDescriptors()),
+    describe: (pixels, inputSize = 160) => detect(pixels, inputSize, async (task) => await task.withFaceDescriptors()),
     identify: (pixels) =>
       detect(pixels, 160, async (task) =>
         (await task.withFaceDescriptors()).map(({ descriptor }) => matcher.findBestMatch(descriptor)),
@@ -119,4 +119,24 @@ export async function describeWithFaceApi(urls) {
     photo.close();
   }
   return descriptors;
+}
+
+/** The seconds that face-api takes from files to descriptors, with its tiny detector at the default size. */
+export async function timePhotosWithFaceApi(urls) {
+  const [peer, blobs] = [await loadFaceApi(), await Promise.all(urls.map(blobAt))];
+  const start = performance.now();
+  for (const blob of blobs) {
+    const photo = await createImageBitmap(blob);
+    await peer.describe(photo, 416);
+    photo.close();
+  }
+  return (performance.now() - start) / 1000;
+}
+
+/** The same for `describeAll`, with the start of its workers. */
+export async function timePhotos(urls) {
+  const [faces, blobs] = [await loadOwnface(), await Promise.all(urls.map(blobAt))];
+  const start = performance.now();
+  for await (const { error } of faces.describeAll(blobs)) if (error) throw error;
+  return (performance.now() - start) / 1000;
 }

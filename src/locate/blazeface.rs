@@ -9,7 +9,7 @@ use crate::math::vector::order;
 use crate::net::{Infer, Kernels};
 
 /// Very low: a face that is too small for a view still leaves a hint there.
-const MIN_LOGIT: f32 = -2.3;
+const MIN_LOGIT: f32 = -3.0;
 /// Anchors that overlap the best one by more than this describe the same face.
 const MERGE_OVERLAP: f32 = 0.3;
 /// Each anchor's dx, dy, width and height, then six points, in input pixels.

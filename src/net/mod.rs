@@ -74,8 +74,12 @@ impl Network {
     }
 
     /// Loads an ONNX network whose outputs are maps, for an image of this height and width.
-    pub(crate) fn from_onnx_maps(file: Bytes, size: [usize; 2], kernels: Kernels) -> Result<Self> {
-        Self::load(file, |file| onnx::read_maps(file, size), kernels)
+    pub fn from_onnx_maps(
+        file: impl Into<Bytes>,
+        size: [usize; 2],
+        kernels: Kernels,
+    ) -> Result<Self> {
+        Self::load(file.into(), |file| onnx::read_maps(file, size), kernels)
     }
 
     /// Refuses a file of this many bytes if it is over the limit.

@@ -19,6 +19,18 @@ test("a visit with a camera", needsData, async (t) => {
   };
 
   await t.test("guided enrolment says what to change, and can be cancelled", async () => {
+    // The models arrive only after Enrol has been pressed, as on a slow line.
+    await page.addInitScript(() => {
+      if (sessionStorage.wasSlow) return;
+      sessionStorage.wasSlow = true;
+      const { postMessage } = Worker.prototype;
+      const pressed = new Promise((resolve) => addEventListener("submit", () => setTimeout(resolve, 1000)));
+      Worker.prototype.postMessage = function (request, transfer) {
+        if (request.method === "open") pressed.then(() => postMessage.call(this, request, transfer));
+        else postMessage.call(this, request, transfer);
+      };
+    });
+    await page.reload();
     await restartWith([ada[0]], { gain: 0.18 });
     await page.locator("#name").fill("Ada");
     await press("Enrol");

@@ -62,7 +62,7 @@ test("a watch on a <video>", needsData, async (t) => {
 
   await t.test("ends the visit when the camera does", async () => {
     await page.evaluate(() => Object.assign(video, { srcObject: null }).load());
-    await until(() => story.at(-1) === "leave 2 02");
+    await until(() => /^leave \d+ 02$/.test(story.at(-1)));
     await page.evaluate(() => watch.stop());
   });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { openAsBlob, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { createRecognizer } from "ownface";
 import { train } from "ownface/classic";
@@ -8,6 +8,7 @@ import { readPixels } from "../../benches/support/images.mjs";
 import { root } from "../../scripts/lib/shell.mjs";
 import { dataSet, needsData, shared, split } from "../support/data.mjs";
 import { turned } from "../support/film.mjs";
+import { seeded } from "../support/synthetic.mjs";
 import { overlap } from "../support/transform.mjs";
 
 const faces = await createRecognizer({ workers: 2 });
@@ -24,7 +25,7 @@ async function collect(outcomes) {
 
 test("describeAll gives what describe does, and a bad file does not end it", needsData, async () => {
   const [path, progress] = [shared("inputs/plain.jpg"), []];
-  const files = [path, "no/such.jpg", new Blob([readFileSync(path)]), blank, Buffer.from("<html>"), 7];
+  const files = [path, "no/such.jpg", await openAsBlob(path), blank, Buffer.from("<html>"), 7];
   const all = await collect(
     faces.describeAll(files, { onProgress: ({ done, total }) => progress.push([done, total]) }),
   );
@@ -138,12 +139,13 @@ test("YuNet finds small faces, and a face that the mesh cannot fit matches nobod
 });
 
 test("a timer can cancel training in Node", async () => {
-  const image = (seed) => ({
-    data: Uint8Array.from({ length: 10_000 }, (_, at) => (at * seed) % 251),
-    width: 100,
-    height: 100,
+  const [random, size] = [seeded(1), { width: 100, height: 100 }];
+  const noise = Uint8Array.from({ length: 20_000 }, () => 256 * random());
+  const sample = (_, index) => ({
+    label: `${index % 500}`,
+    image: { ...size, data: noise.subarray(index, index + 10_000) },
   });
-  const samples = Array.from({ length: 1500 }, (_, index) => ({ label: `${index % 50}`, image: image(index + 1) }));
+  const samples = Array.from({ length: 8000 }, sample);
   const controller = new AbortController();
   const onProgress = () => setTimeout(() => controller.abort());
   await assert.rejects(train("fisherfaces", samples, { signal: controller.signal, onProgress }), { code: "cancelled" });

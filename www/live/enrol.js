@@ -82,6 +82,9 @@ async function enrol(resume) {
     if (hasCode(error, "mixed-people")) {
       return warn(`This would put more than one person under the name ${name}, so nothing was enrolled.`);
     }
+    if (hasCode(error, "no-face") && !allPhotos.checked) {
+      return warn("That face is turned too far, or too faint, to be recognised. Choose another.");
+    }
     if (!hasCode(error, "multiple-faces") && !hasCode(error, "no-face")) throw error;
     warn("Not every photo shows exactly one face, so none was enrolled. Enrol them one at a time.");
   } finally {

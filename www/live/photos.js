@@ -131,7 +131,8 @@ async function search(signal) {
     options.face = faces[index];
     outline(faces, isGroup ? index : undefined);
   };
-  const chosen = faces.indexOf(found.find(({ name }) => name === null) ?? /** @type {typeof faces[0]} */ (found[0]));
+  const stranger = found.find(({ name, quality }) => name === null && !quality.flaws.includes("unfitted"));
+  const chosen = faces.indexOf(stranger ?? /** @type {typeof faces[0]} */ (found[0]));
   choose(chosen);
   listFaces(faces, isGroup ? { chosen, choose } : undefined);
   return { file, options };

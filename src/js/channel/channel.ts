@@ -116,7 +116,7 @@ export class Channel<Engine extends { close(): void }> {
 
   #report(progress: Progress): void {
     try {
-      this.#running?.onProgress?.(progress);
+      if (!this.#closed) this.#running?.onProgress?.(progress);
     } catch (error) {
       // As with an event listener, the caller's own fault is reported and does not stop the work.
       console.error(error);

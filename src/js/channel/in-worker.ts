@@ -45,11 +45,10 @@ export function inWorker(url: string, report: OnProgress, died: (error: OwnfaceE
           else if ("error" in reply) reject(reply.error);
           else resolve(reply.result);
         };
-        try {
-          thread.post(request, [...movablesIn(request)]);
-        } catch (error) {
-          reject(new OwnfaceError("bad-option", `Options must be plain data: ${describeError(error)}`));
-        }
+        const post = async () => thread.post(request, [...movablesIn(request)]);
+        post().catch((error) =>
+          reject(new OwnfaceError("bad-option", `Options must be plain data: ${describeError(error)}`)),
+        );
       }).finally(() => thread.setBusy(false));
     },
     close() {

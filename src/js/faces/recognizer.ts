@@ -131,7 +131,9 @@ export class Recognizer {
     // An engine of its own holds up no other call, can be stopped, and gives its memory back.
     this.#channel.check();
     const helper = this.#helpers().start();
-    return helper.until(signal, () => group(helper, templates, settings, onProgress)).finally(() => void end(helper));
+    return helper
+      .until(signal, () => group(helper, templates, settings, onProgress))
+      .finally(() => helper.close(new OwnfaceError("disposed", "The call has ended.")));
   }
 
   /** Every face with its name, which is `null` for a stranger or when in doubt. */

@@ -3,7 +3,7 @@
 export interface Thread {
   /** Of its script. */
   url: string;
-  post(message: unknown, transfer: Transferable[]): void;
+  post(message: unknown, transfer: Transferable[]): void | Promise<void>;
   /** Whether an answer is awaited. */
   setBusy(isBusy: boolean): void;
   /** Reports an error when the worker lets go of this lock. */

@@ -31,6 +31,15 @@ export function breathe(): Promise<void> | undefined {
   });
 }
 
+/** Node cannot send a Blob that stands for a file on disk. One that cannot be read goes as an empty file. */
+async function withBlobsRead(value: unknown): Promise<unknown> {
+  if (value instanceof Blob) return new Uint8Array(await value.arrayBuffer().catch(() => new ArrayBuffer(0)));
+  if (Array.isArray(value)) return Promise.all(value.map(withBlobsRead));
+  if (Object(value).constructor !== Object || value == null) return value;
+  const read = async ([key, part]: [string, unknown]) => [key, await withBlobsRead(part)];
+  return Object.fromEntries(await Promise.all(Object.entries(value).map(read)));
+}
+
 export function startThread(url: string, on: ThreadEvents): Thread {
   // The program's own switches, such as --input-type, are not for this script.
   const worker = new Worker(twinOf(url), { execArgv: [] });
@@ -40,7 +49,13 @@ export function startThread(url: string, on: ThreadEvents): Thread {
   worker.on("exit", () => on.error("it has ended"));
   return {
     url: `${twinOf(url)}`,
-    post: (message, transfer) => worker.postMessage(message, transfer as TransferListItem[]),
+    async post(message, transfer) {
+      try {
+        worker.postMessage(message, transfer as TransferListItem[]);
+      } catch {
+        worker.postMessage(await withBlobsRead(message), transfer as TransferListItem[]);
+      }
+    },
     // An idle thread does not keep the program from ending.
     setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
     watch() {},
