@@ -1,13 +1,14 @@
 // Photo libraries: how well and how fast faces are grouped, and photos a second beside OpenCV and face-api.
 // Name sections to run only those: `node benches/library.mjs grouping`.
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { createRecognizer } from "../dist/node/index.js";
+import { at } from "../scripts/lib/shell.mjs";
 import { dataSet, shared } from "../tests/support/data.mjs";
 import { fairFace } from "../tests/support/groups.mjs";
 import { callInPage, openPeersPage, served } from "./support/detection-speed.mjs";
 import { percent, table } from "./support/measure.mjs";
-import { pythonPeer } from "./support/peers.mjs";
+import { pythonPeer, withOneInput } from "./support/peers.mjs";
 
 const SFACE = { preset: "sface", source: shared("models/face_recognition_sface_2021dec_int8bq.onnx") };
 const YUNET = { preset: "yunet", source: shared("models/face_detection_yunet_2023mar.onnx") };
@@ -78,7 +79,8 @@ const sections = {
   },
 
   async photos() {
-    const cores = availableParallelism();
+    const [cores, embedder] = [availableParallelism(), at(".cache/peers/sface.onnx")];
+    writeFileSync(embedder, withOneInput(SFACE.source));
     const wider = readdirSync(shared("data/wider"), { recursive: true }).filter((file) => file.endsWith(".jpg"));
     const sets = {
       "Caltech's portraits": [1, 2].flatMap(() => dataSet("caltech").map(({ image }) => image)),
@@ -104,7 +106,7 @@ const sections = {
       "`describeAll` in Chromium": inChromium("timePhotos", 1),
       "face-api in Chromium, a page a core": inChromium("timePhotosWithFaceApi", cores),
       "OpenCV in Python, YuNet and SFace": (paths) =>
-        pythonPeer("yunet.py", { detector: YUNET.source, embedder: SFACE.source, paths, threads: cores }).seconds,
+        pythonPeer("yunet.py", { detector: YUNET.source, embedder, paths, threads: cores }).seconds,
     };
     const rows = [];
     for (const [name, measure] of Object.entries(contenders)) {

@@ -16,7 +16,7 @@ function scene(count, degrees) {
   const size = { width: 640, height: 480 };
   const parts = PEOPLE.slice(0, count).map((person, place) => {
     const photo = turned(person, 2, degrees);
-    const [left, zoom] = [(640 * (place + 0.5)) / count, (count > 1 ? 340 : 480) / photo.height];
+    const [left, zoom] = [(640 * (place + 0.5)) / count, (count > 1 ? 280 : 480) / photo.height];
     return remap(photo, size, (x, y) => [photo.width / 2 + (x - left) / zoom, photo.height / 2 + (y - 240) / zoom]);
   });
   const owner = (index) => parts[Math.floor(((Math.floor(index / 3) % 640) * count) / 640)];

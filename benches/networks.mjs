@@ -1,16 +1,15 @@
 // Each network on one thread in Chromium, beside the fastest runtimes that can run it.
 // OWNFACE_FACENET names an ONNX export of FaceNet, to add it.
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { bindgenTool, cargoBuild, WASM_TARGET } from "../scripts/lib/setup.mjs";
 import { at, run } from "../scripts/lib/shell.mjs";
 import { ONE_UNIT } from "../scripts/lib/wasm.mjs";
 import { dataSet, shared } from "../tests/support/data.mjs";
 import { openPage } from "../tests/support/page.mjs";
 import { median, ms, table } from "./support/measure.mjs";
-import { npmPeer } from "./support/peers.mjs";
+import { npmPeer, onnxruntimeWeb, withOneInput } from "./support/peers.mjs";
 
-const onnxruntime = npmPeer("onnxruntime-web", "1.31.1");
+const onnxruntime = onnxruntimeWeb();
 const litert = npmPeer("@litertjs/core", "2.5.3");
 const [binary] = cargoBuild([
   "--release",
@@ -41,12 +40,8 @@ const routes = {};
 const send = (bytes) => (_request, response) => response.end(bytes);
 
 function onnx(name, path, settings, entrants) {
-  // SFace lists its weights as inputs too, and onnxruntime would ask for them.
-  const { ModelProto } = createRequire(import.meta.url)(at(onnxruntime, "lib/onnxjs/ort-schema/protobuf/onnx.js")).onnx;
-  const model = ModelProto.decode(readFileSync(path));
-  model.graph.input.length = 1;
   const [url, peerUrl] = ["own", "peer"].map((copy) => `/${copy}/${encodeURIComponent(name)}.onnx`);
-  Object.assign(routes, { [url]: send(readFileSync(path)), [peerUrl]: send(ModelProto.encode(model).finish()) });
+  Object.assign(routes, { [url]: send(readFileSync(path)), [peerUrl]: send(withOneInput(path)) });
   return [{ name, url, peerUrl, side: 112, mean: 0, std: 1, ...settings }, [ort, f32, ...entrants]];
 }
 

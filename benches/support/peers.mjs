@@ -1,5 +1,6 @@
 // Installs the libraries that ownface is measured beside, into .cache, on first use.
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { pythonWith } from "../../scripts/lib/python.mjs";
 import { at, output, run } from "../../scripts/lib/shell.mjs";
 
@@ -16,6 +17,17 @@ export function npmPeer(name, version) {
     run("npm", ["install", "--prefix", prefix, "--ignore-scripts", `${name}@${version}`], toStandardError);
   }
   return folder;
+}
+
+export const onnxruntimeWeb = () => npmPeer("onnxruntime-web", "1.31.1");
+
+/** An ONNX file's bytes. SFace lists its weights as inputs too, and the peers would ask for them. */
+export function withOneInput(path) {
+  const schema = at(onnxruntimeWeb(), "lib/onnxjs/ort-schema/protobuf/onnx.js");
+  const { ModelProto } = createRequire(import.meta.url)(schema).onnx;
+  const model = ModelProto.decode(readFileSync(path));
+  model.graph.input.length = 1;
+  return ModelProto.encode(model).finish();
 }
 
 /** Runs a Python script on one thread with OpenCV and scikit-learn. JSON goes in and comes out. */

@@ -22,7 +22,7 @@ use visit::{Sighting, Visit};
 const AWAY_MILLISECONDS: f64 = 1500.0;
 /// After a longer gap between two frames, no face counts as steady.
 const GAP_MILLISECONDS: f64 = 400.0;
-/// The least overlap of a face with the place where a visitor was.
+/// The least overlap of a face with the place where a visitor was, or with a face that it may be crossing.
 const MIN_OVERLAP: f32 = 0.1;
 /// More visits than this wait for no return, so that a passing crowd costs no more than those in view.
 const MAX_AWAY: usize = 32;
@@ -132,8 +132,11 @@ impl Watch {
             self.visits.iter_mut().map(|visit| std::mem::take(&mut visit.is_in_view)).collect();
         let mut unclaimed = Vec::new();
         for (face, place) in faces.into_iter().zip(places) {
-            let is_alone =
-                boxes.iter().filter(|own| own.overlap(&face.detection.bounds) > 0.0).count() < 2;
+            let is_alone = boxes
+                .iter()
+                .filter(|own| own.overlap(&face.detection.bounds) > MIN_OVERLAP)
+                .count()
+                < 2;
             let mut sighting =
                 Sighting { thumbnail: Thumbnail::new(image, &face), face, look: None };
             let Some(place) = place else {
