@@ -9,13 +9,28 @@ import { findBundled } from "./files.js";
 /** Work in place lets the event loop turn at least this often, between two images. */
 const BREATH_MS = 10;
 
-/** Each web worker has a twin for Node beside it. A bundler's hash in the name is left out. */
+/** Each web worker has a twin for Node. Bundlers find them by these expressions. */
+const TWINS = {
+  faces: () => new URL("../assets/faces-thread.mjs", import.meta.url),
+  classic: () => new URL("../assets/classic-thread.mjs", import.meta.url),
+  opencv: () => new URL("../assets/opencv-thread.mjs", import.meta.url),
+};
+
+/** The one beside the web worker, as in a copy of the assets, or else the package's own. */
 function twinOf(url: string): URL {
-  const name = `${/(faces|classic|opencv)-worker[^/]*$/.exec(url)?.[1]}-thread.mjs`;
-  return findBundled(name, () => new URL(name, url));
+  const engine = (/(faces|classic|opencv)-worker[^/]*$/.exec(url)?.[1] ?? "faces") as keyof typeof TWINS;
+  const beside = new URL(`${engine}-thread.mjs`, url);
+  return existsSync(beside) ? beside : findBundled(`${engine}-thread.mjs`, TWINS[engine]);
 }
 
-export const canStartWorker = (url: string): boolean => existsSync(twinOf(url));
+export const canStartWorker = (url: string): boolean => {
+  try {
+    return existsSync(twinOf(url));
+  } catch {
+    // A CommonJS bundle that was moved away from the package cannot tell where it would be.
+    return false;
+  }
+};
 
 /** A thread takes about 50 ms to start, so only long jobs get one unless the caller says otherwise. */
 export const prefersWorker = (url: string, isLong = false): boolean => isLong && canStartWorker(url);
