@@ -13,6 +13,7 @@ const server = await serve({
     downloads++;
     response.end(readFileSync(shared("models", FILE)));
   },
+  "/models/": shared("models"),
   "/moved/": (_request, response) => response.writeHead(302, { location: `/good/${FILE}` }).end(),
   "/other/": (_request, response) => response.end(Buffer.alloc(LENGTH)),
   "/long/": (_request, response) => response.end(Buffer.alloc(LENGTH + 1)),
@@ -63,4 +64,10 @@ test("an unknown model or a mirror that is no web address is a usage error", asy
   assert.equal(unknown.code, 2);
   assert.match(unknown.stderr, /sface/);
   assert.equal((await run(["model", "sface", "--mirror", "some/folder"])).code, 2);
+});
+
+test("model also downloads YuNet, and says which option takes it", needsData, async (t) => {
+  const { code, stdout, stderr } = await workspace(t).run(["model", "yunet", "--mirror", `${server.url}models`]);
+  assert.deepEqual([code, stdout], [0, "models/yunet.onnx\n"]);
+  assert.match(stderr, /detector: \{ preset: "yunet"/);
 });
