@@ -1,5 +1,5 @@
 // Opens a camera into a <video>, the same way on every browser.
-import { describeError, type ErrorCode, OwnfaceError } from "./error.js";
+import { cancelled, describeError, type ErrorCode, OwnfaceError } from "./error.js";
 import { tagOf } from "./pixels/captured.js";
 import { expect, splitOptions } from "./run-options.js";
 
@@ -80,8 +80,7 @@ async function show(video: HTMLVideoElement, stream: MediaStream): Promise<void>
 export async function openCamera(video: HTMLVideoElement, options: CameraOptions = {}): Promise<Camera> {
   expect(tagOf(video) === "HTMLVideoElement", "The first argument", video, "a <video>");
   const [{ signal }, settings] = splitOptions(options);
-  const cancelled = () => new OwnfaceError("cancelled", "The call was cancelled.", { cause: signal?.reason });
-  if (signal?.aborted) throw cancelled();
+  if (signal?.aborted) throw cancelled(signal.reason);
 
   const open = async (): Promise<Camera> => {
     const stream = await request(settings);
@@ -93,7 +92,7 @@ export async function openCamera(video: HTMLVideoElement, options: CameraOptions
     signal?.addEventListener("abort", stop);
     try {
       // The user may answer the browser's question long after the call was cancelled.
-      if (signal?.aborted) throw cancelled();
+      if (signal?.aborted) throw cancelled(signal.reason);
       await show(video, stream);
       return { stream, stop };
     } catch (error) {
@@ -102,7 +101,7 @@ export async function openCamera(video: HTMLVideoElement, options: CameraOptions
     }
   };
   return new Promise((resolve, reject) => {
-    signal?.addEventListener("abort", () => reject(cancelled()), { once: true });
+    signal?.addEventListener("abort", () => reject(cancelled(signal.reason)), { once: true });
     open().then(resolve, reject);
   });
 }

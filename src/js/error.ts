@@ -46,6 +46,10 @@ export class OwnfaceError extends Error {
   }
 }
 
+/** The error of a call whose signal was aborted, with the signal's reason as its `cause`. */
+export const cancelled = (cause: unknown): OwnfaceError =>
+  new OwnfaceError("cancelled", "The call was cancelled.", { cause });
+
 /** What a thrown value says about itself. */
 export const describeError = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 

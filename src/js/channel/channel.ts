@@ -1,4 +1,4 @@
-import { describeError, OwnfaceError, toOwnfaceError } from "../error.js";
+import { cancelled, describeError, OwnfaceError, toOwnfaceError } from "../error.js";
 import type { OnProgress, Progress } from "../progress.js";
 import { inWorker } from "./in-worker.js";
 import type { EngineClass } from "./serve.js";
@@ -103,8 +103,7 @@ export class Channel<Engine extends { close(): void }> {
 
   /** Runs `work`, and closes the channel if `signal` fires before it ends. */
   async until<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
-    const cancel = () =>
-      this.close(new OwnfaceError("cancelled", "The call was cancelled.", { cause: signal?.reason }));
+    const cancel = () => this.close(cancelled(signal?.reason));
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     try {

@@ -1,6 +1,6 @@
 // Describes many files on several engines at once.
 import type { Channel } from "../channel/channel.js";
-import { OwnfaceError, toOwnfaceError } from "../error.js";
+import { cancelled, OwnfaceError, toOwnfaceError } from "../error.js";
 import type { ImageInput } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import { expect } from "../run-options.js";
@@ -45,7 +45,7 @@ export async function* describeAll<Engine extends { close(): void }, Face>(
     for (const helper of started) helper.close(fault);
     wake();
   };
-  const cancel = () => end(new OwnfaceError("cancelled", "The call was cancelled.", { cause: signal?.reason }));
+  const cancel = () => end(cancelled(signal?.reason));
 
   async function begin(file: ImageInput, index: number) {
     const helper = idle.pop() ?? helpers.start();

@@ -1,6 +1,6 @@
 // The caller's side of unlocking: passes frames to the engine and prompts to the user.
 import type { Channel } from "../channel/channel.js";
-import { OwnfaceError } from "../error.js";
+import { cancelled } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { type Captured, capture } from "../input/index.js";
 import { expect, splitOptions } from "../run-options.js";
@@ -101,7 +101,7 @@ export async function unlock(
       if (shown !== `${ask} ${done}`) onPrompt?.({ ask, text: PROMPTS[ask], done, total });
       shown = `${ask} ${done}`;
     }
-    if (signal?.aborted) throw new OwnfaceError("cancelled", "The call was cancelled.", { cause: signal.reason });
+    if (signal?.aborted) throw cancelled(signal.reason);
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", stop);

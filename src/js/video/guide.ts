@@ -1,6 +1,6 @@
 // The caller's side of a guided enrolment: passes frames to the engine and prompts to the user.
 import type { Channel } from "../channel/channel.js";
-import { OwnfaceError } from "../error.js";
+import { cancelled, OwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { type Captured, capture } from "../input/index.js";
 import { expect, splitOptions } from "../run-options.js";
@@ -74,7 +74,7 @@ export async function guide<Sample>(
   } finally {
     samples = (await channel.call("endGuide", [id])) as Sample[];
   }
-  if (signal?.aborted) throw new OwnfaceError("cancelled", "The call was cancelled.", { cause: signal.reason });
+  if (signal?.aborted) throw cancelled(signal.reason);
   if (isComplete) return samples;
   const last = prompt ? ` The last prompt was "${prompt.text}".` : "";
   throw new OwnfaceError("no-face", `The frames ended before every sample was taken.${last} Pass more of them.`);

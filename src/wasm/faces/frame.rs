@@ -3,7 +3,7 @@
 use crate::convert::{Result, options_from_js};
 use ownface::locate::Face;
 use ownface::pipeline::{Query, VideoTime};
-use ownface::{DescribedFace, FaceChoice, Image, Pipeline};
+use ownface::{DescribedFace, FaceChoice, Image, Pipeline, Subject};
 use wasm_bindgen::prelude::*;
 
 /// A call that takes a `Frame` by value frees it.
@@ -38,6 +38,10 @@ impl Frame {
 }
 
 impl Frame {
+    pub(super) fn subject(&self) -> Subject<'_> {
+        Subject::from(&self.image).with(self.query)
+    }
+
     pub(super) fn for_caller(&self, face: Face) -> Face {
         face.scaled(self.scale)
     }

@@ -7,7 +7,7 @@ use js_sys::{Array, Float32Array};
 use ownface::describe::RecognizerMethod;
 use ownface::image::Point;
 use ownface::locate::{Face, Template};
-use ownface::{DescribedFace, Image, Pipeline, Subject};
+use ownface::{DescribedFace, Image, Pipeline};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -102,7 +102,7 @@ impl Recognizer {
     }
 
     pub fn identify(&mut self, frame: Frame, landmarks: bool) -> Result<Array> {
-        let found = self.0.identify(Subject::from(&frame.image).with(frame.query))?.into_iter();
+        let found = self.0.identify(frame.subject())?.into_iter();
         Ok(found
             .map(|(face, identity)| listed(frame.for_caller(face), landmarks, &to_js(&identity)))
             .collect())

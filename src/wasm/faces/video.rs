@@ -4,7 +4,6 @@ use super::frame::Frame;
 use super::recognizer::{Recognizer, described, listed};
 use crate::convert::{Result, assign, options_from_js, to_js};
 use js_sys::Array;
-use ownface::Subject;
 use ownface::locate::Face;
 use ownface::pipeline::Query;
 use ownface::video::{Guide, GuideStatus, Scene, Track, Watch};
@@ -51,7 +50,7 @@ impl Watching {
         frame: Frame,
         time: f64,
     ) -> Result<JsValue> {
-        let subject = Subject::from(&frame.image).with(frame.query);
+        let subject = frame.subject();
         let Scene { tracks, left, entered, named } =
             recognizer.0.watch(&mut self.watch, subject, time)?;
         self.scale = frame.scale;
@@ -95,7 +94,7 @@ impl Guiding {
         frame: Frame,
         time: f64,
     ) -> Result<JsValue> {
-        let subject = Subject::from(&frame.image).with(frame.query);
+        let subject = frame.subject();
         let status = recognizer.0.guide(&mut self.guide, subject, time)?;
         self.scale = frame.scale;
         let bounds = status.bounds.map(|bounds| bounds.scaled(frame.scale));
