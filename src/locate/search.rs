@@ -1,5 +1,6 @@
 //! One image's search: which candidates get a mesh, and which meshes count as faces.
 
+use std::collections::VecDeque;
 use std::f32::consts::FRAC_PI_2;
 
 use super::blazeface::Range;
@@ -21,12 +22,14 @@ const CLOSE_UP: f32 = 2.5;
 /// A face turned by more than this many radians is worth another look, the other way up.
 const SIDEWAYS: f32 = 1.0;
 
-/// Under this logit a candidate is only a hint that its tile is worth a look.
+/// Under this logit a candidate is only a hint that its tile is worth a look, and only where others are plain.
 const HINT: f32 = -1.7;
 /// In the overview, a face over this share of the image needs no tile.
 const LARGE: f32 = 0.15;
 /// With no mesh, a face needs this much from two closer looks together. The second is upright, and from further off.
 const SEEN_TWICE: f32 = 1.5;
+/// Less will do beside a face that the mesh fits.
+const IN_COMPANY: f32 = 1.1;
 const HALF_LENGTH: f32 = 3.5;
 /// A trusted detector needs this logit alone, or that much with twice the logit of one closer look.
 const SURE: f32 = 0.8;
@@ -51,11 +54,14 @@ pub(super) struct Search<'a> {
     pub unfitted: Option<Vec<(Mesh, Candidate)>>,
     /// Where the mesh has been tried in vain.
     rejected: Vec<Region>,
+    /// The latest views with their candidates, since several steps may ask for one close-up.
+    recent: VecDeque<(View, Vec<Candidate>)>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(locator: &'a mut Locator, image: &'a Image, plan: Plan) -> Self {
-        Self { locator, image, plan, found: Vec::new(), unfitted: None, rejected: Vec::new() }
+        let (found, rejected, recent) = Default::default();
+        Self { locator, image, plan, found, unfitted: None, rejected, recent }
     }
 
     /// Runs the whole plan, and tries the other ways up if the image does not seem upright.
@@ -77,12 +83,13 @@ impl<'a> Search<'a> {
     /// Most photos have no small face, and the overview spares them the tiles.
     fn look_upright(&mut self) {
         let mut views = self.plan.upright();
-        let Some(overview) = self.plan.overview() else { return self.look(&views) };
+        let Some(overview) = self.plan.overview(&views) else { return self.look(&views) };
         let hints = self.detect(&overview);
-        let is_small = |hint: &&Candidate| hint.region.side < LARGE * overview.region.side;
+        let small = || hints.iter().filter(|hint| hint.region.side < LARGE * overview.region.side);
+        let is_group = small().any(|hint| hint.logit > WEAK);
+        let places = || small().filter(|hint| is_group || hint.logit > HINT);
         views.retain(|view| {
-            view.range == Range::Short
-                || hints.iter().filter(is_small).any(|hint| view.holds(hint.region.centre))
+            view.range == Range::Short || places().any(|hint| view.holds(hint.region.centre))
         });
         self.look(&views);
         // Last, since a tile places a small face better.
@@ -152,11 +159,17 @@ impl<'a> Search<'a> {
     }
 
     fn detect(&mut self, view: &View) -> Vec<Candidate> {
+        if let Some((_, candidates)) = self.recent.iter().find(|(seen, _)| seen == view) {
+            return candidates.clone();
+        }
         let detector = match view.range {
             Range::Short => &mut self.locator.short_range,
             Range::Full => self.locator.far.as_mut().expect("checked before the search"),
         };
-        detector.detect(self.image, &view.region)
+        let candidates = detector.detect(self.image, &view.region);
+        self.recent.truncate(1);
+        self.recent.push_front((*view, candidates.clone()));
+        candidates
     }
 
     /// Whether a mesh here could add a face, or set a doubtful one the right way up.
@@ -198,11 +211,12 @@ impl<'a> Search<'a> {
         if self.unfitted.is_none() {
             return;
         }
+        let needed = if self.found.is_empty() { SEEN_TWICE } else { IN_COMPANY };
         let mut seen_twice = || {
             let near = self.closer(candidate.region, CLOSE_UP)?;
             let far = self.closer(Region { angle: 0.0, ..candidate.region }, HALF_LENGTH)?;
             let best = if near.logit > far.logit { near } else { far };
-            (near.logit + far.logit > SEEN_TWICE).then_some(best)
+            (near.logit + far.logit > needed).then_some(best)
         };
         let seen = if candidate.is_trusted {
             let agrees = |near: Candidate| candidate.logit + 2.0 * near.logit > SECONDED;

@@ -125,9 +125,9 @@ impl Plan {
     }
 
     /// A view of the whole image that tells which of the tiles are worth a look, if the wanted faces show in it at all.
-    pub fn overview(&self) -> Option<View> {
+    pub fn overview(&self, upright: &[View]) -> Option<View> {
         let shows = self.wanted() >= HINT_REACH * self.reach.share * self.long_side();
-        let tiles = self.upright().iter().filter(|view| view.range == Range::Full).count();
+        let tiles = upright.iter().filter(|view| view.range == Range::Full).count();
         (shows && tiles > 1).then(|| self.whole(Range::Full))
     }
 

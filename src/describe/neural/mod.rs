@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::Describer;
 use crate::Image;
 use crate::error::{Result, ensure};
-use crate::locate::Face;
+use crate::locate::{Face, Template};
 use crate::math::vector;
 use crate::net::{Infer, Kernels, Network, Precision};
 pub(super) use options::Preparation;
@@ -20,6 +20,10 @@ pub(super) use origin::{Origin, PublishedFile};
 
 /// The lengths that an embedding may have. A longer output is a classifier's, not an embedder's.
 const LENGTHS: std::ops::RangeInclusive<usize> = 16..=4096;
+
+/// A face and its mirror image are cropped this many pixels off, in opposite directions. That is half
+/// the first layer's stride apart, where their errors have least in common.
+const STAGGER: f32 = 1.0;
 
 /// How a preset's network is fed, and how it is known.
 pub(crate) struct Definition {
@@ -91,8 +95,11 @@ impl Neural {
         Ok(answer)
     }
 
-    fn load(&mut self, image: &Image, face: &Face) {
-        face.window(&self.preparation.template).write_rgb(image, 1.0, 0.0, self.network.input());
+    /// Puts the face's crop in the network's input, moved right and down by `shift` pixels.
+    fn load(&mut self, image: &Image, face: &Face, shift: f32) {
+        let template @ Template { width, height, .. } = self.preparation.template;
+        let window = face.window(&template.cropped(shift, shift, width, height));
+        window.write_rgb(image, 1.0, 0.0, self.network.input());
     }
 
     /// Runs the network on the RGB levels in its input. If it overflows, the result is all zeros,
@@ -121,19 +128,18 @@ impl Describer for Neural {
         if !self.mirrors {
             return self.glance(image, face);
         }
-        self.load(image, face);
-        let mut mirrored = self.network.input().to_vec();
-        let rows = mirrored.as_chunks_mut::<3>().0.chunks_mut(self.preparation.template.width);
-        rows.for_each(<[_]>::reverse);
+        self.load(image, face, STAGGER);
         let mut sum = self.embed();
-        self.network.input().copy_from_slice(&mirrored);
+        self.load(image, face, -STAGGER);
+        let pixels = self.network.input().as_chunks_mut::<3>().0;
+        pixels.chunks_mut(self.preparation.template.width).for_each(<[_]>::reverse);
         vector::add_scaled(&mut sum, 1.0, &self.embed());
         vector::normalize(&mut sum);
         sum
     }
 
     fn glance(&mut self, image: &Image, face: &Face) -> Vec<f32> {
-        self.load(image, face);
+        self.load(image, face, 0.0);
         self.embed()
     }
 }
