@@ -12,13 +12,19 @@ function nodeTests(folder) {
 }
 
 async function browserTests(folder) {
-  // Installed here, once, and not by several test files at the same time.
-  (await import("./lib/browser.mjs")).chromiumPath();
-  nodeTests(folder);
+  const lack = (await import("./lib/browser.mjs")).lacking("chromium");
+  if (lack && !process.env.CI) console.log(`Skipped: each of these tests ${lack}.`);
+  else nodeTests(folder);
 }
 
 const kinds = {
-  native: () => run("cargo", ["test", "--quiet"]),
+  native() {
+    // The tests that plain `cargo test` leaves out need the build, which is done, and one also the data.
+    run("cargo", ["test", "--quiet"]);
+    const skipped = existsSync(sharedFolder) ? [] : ["--skip", "real_embedders"];
+    run("cargo", ["test", "--quiet", "--lib", "--", "--ignored", ...skipped]);
+    if (skipped.length) console.log("Skipped: 1 test needs the data sets.");
+  },
   wasm() {
     const runner = bindgenTool("test-runner", ["test-runner"]);
     const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: runner };

@@ -76,6 +76,7 @@ pub mod opencv;
 pub mod pipeline;
 mod progress;
 pub mod recognizer;
+pub mod self_check;
 mod terms;
 pub mod unlock;
 pub mod video;

@@ -1,50 +1,50 @@
-// Finds the browsers that the tests drive, or installs them.
+// Finds the browsers that the tests drive. It installs none: .ci/run does that.
 import { existsSync } from "node:fs";
 import { chromium } from "playwright-core";
-import { at, run, which } from "./shell.mjs";
+import { which } from "./shell.mjs";
 
-const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-const PLACES = [
-  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-  "/Applications/Chromium.app/Contents/MacOS/Chromium",
-  "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
-];
+const BROWSERS = {
+  chromium: {
+    variable: "CHROME_PATH",
+    programs: ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
+    places: [
+      "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+      "/Applications/Chromium.app/Contents/MacOS/Chromium",
+      "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
+      chromium.executablePath(),
+    ],
+    install: "Chrome or Chromium (`apt install chromium`, or `npx playwright-core install chromium`)",
+  },
+  firefox: {
+    variable: "FIREFOX_PATH",
+    programs: ["firefox-esr", "firefox"],
+    places: ["/Applications/Firefox.app/Contents/MacOS/firefox", "C:\\Program Files\\Mozilla Firefox\\firefox.exe"],
+    install: "Firefox with H.264 (`apt install firefox-esr libavcodec-extra`)",
+  },
+  webkit: {
+    variable: "WEBKIT_DRIVER_PATH",
+    programs: ["WebKitWebDriver"],
+    places: [],
+    install: "WebKitGTK's driver, on Linux (`apt install webkit2gtk-driver xvfb xauth gstreamer1.0-libav`)",
+  },
+};
 
-const findChromium = () =>
-  process.env.CHROME_PATH ??
-  PROGRAMS.map(which).find(Boolean) ??
-  [...PLACES, chromium.executablePath()].find(existsSync);
+export const ENGINES = Object.keys(BROWSERS);
 
-/** Installs Debian packages when this is root on Debian, and says whether it could. */
-export function installOnDebian(...packages) {
-  if (process.getuid?.() !== 0 || !existsSync("/etc/debian_version")) return false;
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  run("apt-get", ["update", "-qq"], { env });
-  run("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...packages], { env });
-  return true;
+/** The program of "chromium", "firefox" or "webkit", if this machine has it. */
+export function browserPath(engine) {
+  const { variable, programs, places } = BROWSERS[engine];
+  return process.env[variable] ?? programs.map(which).find(Boolean) ?? places.find(existsSync);
 }
 
-/** The path of a Chrome or Chromium. `CHROME_PATH` chooses one. */
-export function chromiumPath() {
-  if (!findChromium() && !installOnDebian("chromium")) {
-    run(process.execPath, [at("node_modules/playwright-core/cli.js"), "install", "chromium"]);
-  }
-  return findChromium();
+/** What to do about a browser that is missing, or `false` if it is there. */
+export const lacking = (engine) =>
+  !browserPath(engine) && `needs ${BROWSERS[engine].install}; ${BROWSERS[engine].variable} names one elsewhere`;
+
+function requireChromium() {
+  if (lacking("chromium")) throw new Error(`This ${lacking("chromium")}.`);
+  return browserPath("chromium");
 }
 
 /** Starts a headless Chromium with extra command-line switches. */
-export const launchChromium = (args = []) => chromium.launch({ executablePath: chromiumPath(), args });
-
-const FIREFOX_PLACES = [
-  "/Applications/Firefox.app/Contents/MacOS/firefox",
-  "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
-];
-
-const findFirefox = () =>
-  process.env.FIREFOX_PATH ?? ["firefox-esr", "firefox"].map(which).find(Boolean) ?? FIREFOX_PLACES.find(existsSync);
-
-/** The path of a Firefox, if there is one or Debian's can be installed. `FIREFOX_PATH` chooses one. */
-export function firefoxPath() {
-  if (!findFirefox()) installOnDebian("firefox-esr");
-  return findFirefox();
-}
+export const launchChromium = (args = []) => chromium.launch({ executablePath: requireChromium(), args });

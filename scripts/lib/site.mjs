@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import { at, root } from "./shell.mjs";
 
 /** Files of the package that the page never loads. */
-const UNUSED_ASSETS = /^(codecs|opencv|tuning|facenet)|-thread/;
+const UNUSED_ASSETS = /^(opencv|tuning|facenet)|-thread/;
 /** Only photos need the full-range detector, so it is kept for offline use once a photo has fetched it. */
 const FETCHED_ON_DEMAND = /blazeface-full|\.(map|txt)$/;
 

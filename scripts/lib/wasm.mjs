@@ -39,7 +39,7 @@ export function buildWasm(names) {
     const read = (file) => readFileSync(at(folder, file), "utf8");
     writeFileSync(`${glue}.js`, factory(read("bindings.js")));
     writeFileSync(`${glue}.d.ts`, factoryTypes(read("bindings.d.ts")));
-    if (!names.length && name.startsWith("faces") && !process.env.OWNFACE_PROFILE)
+    if (!names.length && /^(faces|codecs)/.test(name) && !process.env.OWNFACE_PROFILE)
       shrink(at(folder, "bindings_bg.wasm"));
     const code = withoutLocalPaths(readFileSync(at(folder, "bindings_bg.wasm")), crates);
     writeFileSync(shipped, Buffer.concat([code, customSection("ownface", manifest.version)]));
@@ -48,7 +48,7 @@ export function buildWasm(names) {
   return { files: binaries.map((binary) => basename(binary)), crates };
 }
 
-/** Takes 6% off. It is slow, so only the files that every page downloads get it. */
+/** Takes 6% off. It is slow, so only the files that most pages download get it. */
 function shrink(file) {
   const features = [
     "simd",

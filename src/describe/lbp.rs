@@ -86,7 +86,7 @@ impl Lbp {
     }
 
     /// Eight neighbours on a circle, with 59 uniform bins.
-    pub(super) fn uniform(radius: f32) -> Self {
+    pub(crate) fn uniform(radius: f32) -> Self {
         let neighbors = (0..8).rev().map(|n| on_circle(radius, n, 8)).collect();
         let (bin_of_code, bins) = bin_table(8, Bins::Uniform);
         Self { border: radius.ceil() as usize, neighbors, bin_of_code, bins }

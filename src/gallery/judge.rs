@@ -95,6 +95,13 @@ impl Gallery {
         Ok(Judge { gallery: self, rate: self.rules.rate(false_match_rate)? })
     }
 
+    /// Whether two faces match at the default rate or the gallery's, whichever is stricter.
+    pub(crate) fn are_one_person(&self, one: &DescribedFace, other: &DescribedFace) -> bool {
+        let strict =
+            self.judge(None).map(|judge| judge.at(|rate| rate.min(DEFAULT_FALSE_MATCH_RATE)));
+        strict.and_then(|judge| judge.compare(one, other)).is_ok_and(|verdict| verdict.is_match)
+    }
+
     /// Refuses a face that another model described.
     pub(super) fn check_face(&self, face: &DescribedFace) -> Result<()> {
         ensure!(

@@ -2,65 +2,74 @@
 
 use std::io::Cursor;
 
-use image::codecs::bmp::BmpDecoder;
-use image::codecs::gif::GifDecoder;
-use image::codecs::jpeg::JpegDecoder;
-use image::codecs::png::PngDecoder;
-use image::codecs::pnm::PnmDecoder;
-use image::codecs::webp::WebPDecoder;
-use image::metadata::Orientation;
-use image::{ColorType, ImageDecoder, ImageResult};
+use image::codecs::{bmp, gif, png, pnm, tiff, webp};
+use image::{ColorType, ImageDecoder, ImageError, ImageResult, Limits};
 
 use super::header::{Format, inspect};
 use super::shrink::{Shrunk, shrink_factor, shrink_from};
-use super::{Image, Turn};
-use crate::error::{Result, bail};
+use super::turn::Turn;
+use super::{Image, jpeg};
+use crate::error::{Error, Result};
 
-/// Decodes a JPEG, PNG, WebP, GIF, BMP or PNM file to grey or RGB, turned as its EXIF tag says.
+/// What a decoder may take besides three times the picture.
+const SPARE_BYTES: u64 = 16 << 20;
+
+/// Decodes a JPEG, PNG, WebP, GIF, BMP, TIFF or PNM file to grey or RGB, turned as its EXIF tag says.
 pub fn decode(file: &[u8]) -> Result<Image> {
     Ok(decode_within(file, usize::MAX)?.image)
 }
 
 /// As [`decode`], but halves the image until its long side is at most `max_side`.
 pub fn decode_within(file: &[u8], max_side: usize) -> Result<Shrunk> {
-    let format = inspect(&mut Cursor::new(file))?;
-    let file = Cursor::new(file);
-    match format {
-        Format::Jpeg => read(JpegDecoder::new(file), format, max_side),
-        Format::Png => read(PngDecoder::new(file), format, max_side),
-        Format::WebP => read(WebPDecoder::new(file), format, max_side),
-        Format::Gif => read(GifDecoder::new(file), format, max_side),
-        Format::Bmp => read(BmpDecoder::new(file), format, max_side),
-        Format::Pnm => decode_pnm(file.into_inner(), max_side),
-        Format::Avif | Format::Heic | Format::JpegXl | Format::Tiff => bail!(
-            BadImage,
-            "The file is in {} format, which cannot be decoded here. Convert it to JPEG or PNG.",
-            format.name()
-        ),
-    }
+    decode_if_known(file, max_side)?
+        .map_err(|format| undecodable(format, "it needs another decoder"))
 }
 
-/// Decodes PGM, PPM and PBM, which browsers do not, without linking the other codecs.
-pub fn decode_pnm(file: &[u8], max_side: usize) -> Result<Shrunk> {
-    read(PnmDecoder::new(file), Format::Pnm, max_side)
+/// The same, or else the format of a file that is within the limits and needs another decoder.
+pub fn decode_if_known(file: &[u8], max_side: usize) -> Result<Result<Shrunk, Format>> {
+    let (format, size) = inspect(file)?;
+    let bytes = Cursor::new(file);
+    let stored = match format {
+        Format::Jpeg => jpeg::decode(file, size, shrink_factor(size.width, size.height, max_side)),
+        Format::Png => read(png::PngDecoder::new(bytes), format),
+        Format::WebP => read(webp::WebPDecoder::new(bytes), format),
+        Format::Gif => read(gif::GifDecoder::new(bytes), format),
+        Format::Bmp => read(bmp::BmpDecoder::new(bytes), format),
+        Format::Pnm => read(pnm::PnmDecoder::new(bytes), format),
+        Format::Tiff => read(tiff::TiffDecoder::new(bytes), format),
+        Format::Avif | Format::Heic | Format::JpegXl => return Ok(Err(format)),
+    };
+    Ok(Ok(shrink_upright(stored?, Turn::of(file, format), max_side)))
 }
 
-fn read(
-    decoder: ImageResult<impl ImageDecoder>,
-    format: Format,
-    max_side: usize,
-) -> Result<Shrunk> {
-    let mut decoder = decoder.map_err(|error| format.damaged(error))?;
+fn undecodable(format: Format, cause: impl std::fmt::Display) -> Error {
+    let name = format.name();
+    Error::BadImage(format!(
+        "This {name} file cannot be decoded ({cause}). Convert it to JPEG or PNG."
+    ))
+}
+
+fn read(decoder: ImageResult<impl ImageDecoder>, format: Format) -> Result<Shrunk> {
+    let failed = |error| match error {
+        ImageError::Unsupported(cause) => undecodable(format, cause),
+        error => format.damaged(error),
+    };
+    let mut decoder = decoder.map_err(failed)?;
     let (width, height) = decoder.dimensions();
     let (width, height) = (width as usize, height as usize);
     let pixels = Image::check_size(width, height)?;
     let color = decoder.color_type();
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    if color.bytes_per_pixel() > 2 * color.channel_count() {
+        return Err(undecodable(format, "its levels have over 16 bits"));
+    }
+    // A frame, a tile or a strip may claim to be far larger than its picture.
+    let mut limits = Limits::no_limits();
+    limits.max_alloc = Some(3 * decoder.total_bytes() + SPARE_BYTES);
+    decoder.set_limits(limits).map_err(failed)?;
 
     let mut samples = vec![0; pixels * usize::from(color.bytes_per_pixel())];
-    decoder.read_image(&mut samples).map_err(|error| format.damaged(error))?;
-    let stored = Image::new(to_opaque_bytes(samples, color), width, height)?;
-    Ok(shrink_upright(stored, Turn::of(orientation), max_side))
+    decoder.read_image(&mut samples).map_err(failed)?;
+    Ok(Shrunk { image: Image::new(to_opaque_bytes(samples, color), width, height)?, factor: 1 })
 }
 
 /// Drops the low byte of 16-bit samples and multiplies by alpha, in place.
@@ -88,12 +97,16 @@ fn to_opaque_bytes(mut samples: Vec<u8>, color: ColorType) -> Vec<u8> {
 
 /// Shrinks first, so that few pixels are turned. The rows and columns left over are those that
 /// end up at the right and the bottom, so upright coordinates differ by the factor alone.
-fn shrink_upright(stored: Image, turn: Turn, max_side: usize) -> Shrunk {
+fn shrink_upright(
+    Shrunk { image: stored, factor: before }: Shrunk,
+    turn: Turn,
+    max_side: usize,
+) -> Shrunk {
     let factor = shrink_factor(stored.width(), stored.height(), max_side);
     let skip = |reversed, length| if reversed { length % factor } else { 0 };
     let (left, top) = (skip(turn.reverse_x, stored.width()), skip(turn.reverse_y, stored.height()));
     let small = if factor == 1 { stored } else { shrink_from(&stored, factor, left, top) };
-    Shrunk { image: turn.apply(small), factor }
+    Shrunk { image: turn.apply(small), factor: before * factor }
 }
 
 #[cfg(test)]

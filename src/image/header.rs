@@ -1,19 +1,21 @@
 //! Checks an image file before any decoder sees it.
 //!
 //! Decoders disagree about damaged files: some allocate whatever a header claims, and some paint
-//! the missing half of a photo grey. These checks give one answer on every platform.
-
-use std::io::{self, BufRead, Seek, SeekFrom};
+//! the missing half of a photo grey.
 
 use imagesize::{Compression, ImageSize, ImageType};
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
-use super::Image;
+use super::container::{jpeg_segments, png_chunks, take};
+use super::{Image, Size};
 use crate::error::{Error, Result, bail, ensure};
 
 /// The largest image file that is read: an uncompressed image of the most pixels fits.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
+/// The largest colour profile that a PNG may unzip to. Real ones have a few kilobytes.
+const MAX_PROFILE_BYTES: usize = 16 << 20;
 
-/// The kinds of image file that are recognised. Only some browsers decode the last four.
+/// The kinds of image file that are recognised. This crate decodes all but the last three.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Format {
@@ -23,10 +25,10 @@ pub enum Format {
     Gif,
     Bmp,
     Pnm,
+    Tiff,
     Avif,
     Heic,
     JpegXl,
-    Tiff,
 }
 
 impl Format {
@@ -53,6 +55,10 @@ impl Format {
             self.name()
         ))
     }
+
+    pub(super) fn cut_short(self, file: &[u8]) -> Error {
+        self.damaged(format_args!("it stops after {} bytes", file.len()))
+    }
 }
 
 /// Refuses a file that is too long to hold an image within the limits.
@@ -67,43 +73,31 @@ pub fn check_file_length(length: u64) -> Result<()> {
     Ok(())
 }
 
-/// Names a file's format by its content, and refuses one that is too large or cut short.
-pub fn inspect(file: &mut (impl BufRead + Seek)) -> Result<Format> {
-    let length = file.seek(SeekFrom::End(0)).unwrap_or(0);
+/// A file's format, by its content, and its size as stored. Refuses one that is too large or cut short.
+pub fn inspect(file: &[u8]) -> Result<(Format, Size)> {
+    let length = file.len();
     ensure!(length > 0, BadImage, "The file is empty. Check that it was read or downloaded whole.");
-    check_file_length(length)?;
+    check_file_length(length as u64)?;
 
-    let (format, kind) = identify(file)?;
-    let size = match format {
-        Format::Jpeg => jpeg_size(file).ok(),
-        _ => kind.reader_size(file).ok(),
+    let format = identify(file)?;
+    let size = size_of(file, format).filter(|size| size.width > 0 && size.height > 0);
+    let size = size.ok_or_else(|| format.damaged("its header gives no size"))?;
+    Image::check_size(size.width, size.height)?;
+    if format == Format::Png {
+        check_profile(file)?;
+    }
+    let is_whole = match format {
+        Format::Png => png_chunks(file).any(|(name, _)| &name == b"IEND"),
+        Format::Gif => skip_gif_frame(file).is_some(),
+        Format::WebP => riff_length(file).is_some_and(|content| content <= length - 8),
+        // The others' decoders notice.
+        _ => true,
     };
-    let ImageSize { width, mut height } =
-        size.ok_or_else(|| format.damaged("its header gives no size"))?;
-    if format == Format::Bmp {
-        // A negative height means that rows run from the top.
-        height = (height as i32).unsigned_abs() as usize;
-    }
-    if width == 0 || height == 0 {
-        return Err(format.damaged("its header gives no size"));
-    }
-    Image::check_size(width, height)?;
-
-    let end = match format {
-        Format::Jpeg => skip_to_jpeg_marker(file, |marker| marker == JPEG_END),
-        Format::Png => skip_png_chunks(file),
-        Format::Gif => skip_gif_frame(file),
-        Format::WebP => skip_riff(file),
-        _ => Ok(()),
-    };
-    match end.and_then(|()| file.stream_position()) {
-        Ok(end) if end <= length => Ok(format),
-        _ => Err(format.damaged(format_args!("it stops after {length} bytes"))),
-    }
+    if is_whole { Ok((format, size)) } else { Err(format.cut_short(file)) }
 }
 
-fn identify(file: &mut (impl BufRead + Seek)) -> Result<(Format, ImageType)> {
-    let kind = file.rewind().ok().and_then(|()| imagesize::reader_type(&mut *file).ok());
+fn identify(file: &[u8]) -> Result<Format> {
+    let kind = imagesize::image_type(file).ok();
     let format = kind.and_then(|kind| match kind {
         ImageType::Jpeg => Some(Format::Jpeg),
         ImageType::Png => Some(Format::Png),
@@ -117,92 +111,71 @@ fn identify(file: &mut (impl BufRead + Seek)) -> Result<(Format, ImageType)> {
         ImageType::Tiff => Some(Format::Tiff),
         _ => None,
     });
-    if let Some(known) = format.zip(kind) {
-        return Ok(known);
+    if let Some(format) = format {
+        return Ok(format);
     }
-    let start = file.rewind().and_then(|()| file.fill_buf()).unwrap_or_default();
-    let start = &start[..start.len().min(24)];
+    let start = &file[..file.len().min(24)];
     let fix = if start.contains(&b'<') && start.trim_ascii_start().is_ascii() {
         "That is a web page or other markup: check the address that it came from."
     } else {
-        "Pass a JPEG, PNG, WebP, GIF, BMP, PGM or PPM file, or pixels as { data, width, height }."
+        "Pass a JPEG, PNG, WebP, GIF, BMP, TIFF, PGM or PPM file, or pixels as { data, width, height }."
     };
     bail!(BadImage, "The file is not an image: it starts with \"{}\". {fix}", start.escape_ascii())
 }
 
-pub(super) fn read<const N: usize>(file: &mut impl BufRead) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    file.read_exact(&mut bytes)?;
-    Ok(bytes)
-}
-
-const JPEG_END: u8 = 0xD9;
-
-/// Reads the frame header, and leaves `file` after it.
-fn jpeg_size(file: &mut (impl BufRead + Seek)) -> io::Result<ImageSize> {
-    file.rewind()?;
-    skip_to_jpeg_marker(file, |m| matches!(m, 0xC0..=0xCF) && !matches!(m, 0xC4 | 0xC8 | 0xCC))?;
-    let [l0, l1, _precision, h0, h1, w0, w1] = read(file)?;
-    let number = |bytes| usize::from(u16::from_be_bytes(bytes));
-    file.seek_relative(number([l0, l1]).saturating_sub(7) as i64)?;
-    Ok(ImageSize { width: number([w0, w1]), height: number([h0, h1]) })
-}
-
-/// Steps over whole segments, so that a thumbnail's markers are not taken for the photo's.
-fn skip_to_jpeg_marker(file: &mut (impl BufRead + Seek), wanted: fn(u8) -> bool) -> io::Result<()> {
-    loop {
-        file.skip_until(0xFF)?;
-        let mut marker = 0xFF;
-        while marker == 0xFF {
-            [marker] = read(file)?;
-        }
-        if wanted(marker) {
-            return Ok(());
-        }
-        // 0 escapes a data byte; 1 and 0xD0..=0xD9 stand alone; the others give their length.
-        if !matches!(marker, 0 | 1 | 0xD0..=0xD9) {
-            let length = u16::from_be_bytes(read(file)?);
-            file.seek_relative(length.saturating_sub(2).into())?;
-        }
+fn size_of(file: &[u8], format: Format) -> Option<Size> {
+    if format == Format::Jpeg {
+        let is_frame =
+            |marker| matches!(marker, 0xC0..=0xCF) && !matches!(marker, 0xC4 | 0xC8 | 0xCC);
+        let (_, mut frame) = jpeg_segments(file).find(|&(marker, _)| is_frame(marker))?;
+        let [_precision, h0, h1, w0, w1] = take(&mut frame)?;
+        let number = |bytes| usize::from(u16::from_be_bytes(bytes));
+        return Some(Size { width: number([w0, w1]), height: number([h0, h1]) });
     }
+    let ImageSize { width, height } = imagesize::blob_size(file).ok()?;
+    // In a BMP, a negative height means that rows run from the top.
+    let height =
+        if format == Format::Bmp { (height as i32).unsigned_abs() as usize } else { height };
+    Some(Size { width, height })
 }
 
-fn skip_png_chunks(file: &mut (impl BufRead + Seek)) -> io::Result<()> {
-    file.seek(SeekFrom::Start(8))?;
-    loop {
-        let length = u32::from_be_bytes(read(file)?);
-        if &read(file)? == b"IEND" {
-            return Ok(());
-        }
-        file.seek_relative(i64::from(length) + 4)?;
-    }
+/// The decoder unzips a PNG's first colour profile, though nothing uses it.
+fn check_profile(file: &[u8]) -> Result<()> {
+    let zipped = png_chunks(file)
+        .find(|(name, _)| name == b"iCCP")
+        .and_then(|(_, content)| content.get(content.iter().position(|&byte| byte == 0)? + 2..));
+    let unzipped = decompress_to_vec_zlib_with_limit(zipped.unwrap_or_default(), MAX_PROFILE_BYTES);
+    ensure!(
+        !unzipped.is_err_and(|error| error.status == TINFLStatus::HasMoreOutput),
+        TooLarge,
+        "The PNG's colour profile is over the limit of {} MB. Save the picture without it.",
+        MAX_PROFILE_BYTES >> 20
+    );
+    Ok(())
 }
 
 /// Only the first frame is used, so only it has to be whole.
-fn skip_gif_frame(file: &mut (impl BufRead + Seek)) -> io::Result<()> {
-    let palette_bytes = |flags: u8| if flags & 0x80 == 0 { 0 } else { 6 << (flags & 7) };
-    file.rewind()?;
-    let [.., flags, _, _] = read::<13>(file)?;
-    file.seek_relative(palette_bytes(flags))?;
+fn skip_gif_frame(mut file: &[u8]) -> Option<()> {
+    let palette_bytes = |flags: u8| if flags & 0x80 == 0 { 0 } else { 6usize << (flags & 7) };
+    let [.., flags, _, _] = take::<13>(&mut file)?;
+    file.split_off(..palette_bytes(flags))?;
     loop {
-        let is_frame = read(file)? == [b','];
+        let is_frame = take(&mut file)? == [b','];
         if is_frame {
-            let [.., flags] = read::<9>(file)?;
-            file.seek_relative(palette_bytes(flags))?;
+            let [.., flags] = take::<9>(&mut file)?;
+            file.split_off(..palette_bytes(flags))?;
         }
         // A frame's code size or an extension's label, then blocks up to an empty one.
-        file.seek_relative(1)?;
-        while let [length @ 1..=255] = read(file)? {
-            file.seek_relative(length.into())?;
+        take::<1>(&mut file)?;
+        while let [length @ 1..=255] = take(&mut file)? {
+            file.split_off(..usize::from(length))?;
         }
         if is_frame {
-            return Ok(());
+            return Some(());
         }
     }
 }
 
-fn skip_riff(file: &mut (impl BufRead + Seek)) -> io::Result<()> {
-    file.seek(SeekFrom::Start(4))?;
-    let length = u32::from_le_bytes(read(file)?);
-    file.seek_relative(length.into())
+fn riff_length(file: &[u8]) -> Option<usize> {
+    Some(u32::from_le_bytes(take(&mut file.get(4..)?)?) as usize)
 }

@@ -7,6 +7,8 @@ use std::borrow::Cow;
 
 /// The most pixels that an image may have: a little over a 108-megapixel phone photo.
 pub const MAX_PIXELS: usize = 120_000_000;
+/// The most pixels along either side, as in a JPEG. Work on a row or a column takes memory by its length.
+pub const MAX_SIDE: usize = 65_535;
 
 /// An upright 8-bit image, row by row, with interleaved grey, RGB or RGBA channels.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -52,9 +54,9 @@ impl Image {
         );
         let pixels = width.saturating_mul(height);
         ensure!(
-            pixels <= MAX_PIXELS,
+            pixels <= MAX_PIXELS && width.max(height) <= MAX_SIDE,
             TooLarge,
-            "The image is {width}x{height}, over the limit of {} megapixels. Scale it down first.",
+            "The image is {width}x{height}, over the limit of {} megapixels and {MAX_SIDE} pixels a side. Scale it down first.",
             MAX_PIXELS / 1_000_000
         );
         Ok(pixels)

@@ -1,6 +1,6 @@
 import { findBundled, read, resolve } from "#platform/files";
 import { version } from "../../package.json";
-import { describeError, OwnfaceError, toOwnfaceError } from "./error.js";
+import { about, describeError, OwnfaceError, toOwnfaceError } from "./error.js";
 
 /** The set-up that works under every bundler and server. */
 export const ASSETS_FIX =
@@ -51,7 +51,9 @@ export async function parseAsset<T>(what: string, parse: () => T | Promise<T>, f
     return await parse();
   } catch (error) {
     const { code, message } = toOwnfaceError(error);
-    throw code === "bad-model" ? failure(what, message, fix, error) : error;
+    if (code !== "bad-model") throw error;
+    // A sound file that holds something unsupported brings advice of its own.
+    throw message.includes(" is not supported") ? about(what, error) : failure(what, message, fix, error);
   }
 }
 

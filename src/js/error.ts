@@ -50,6 +50,9 @@ export class OwnfaceError extends Error {
 export const cancelled = (cause: unknown): OwnfaceError =>
   new OwnfaceError("cancelled", "The call was cancelled.", { cause });
 
+/** Why an engine that served one call is closed. */
+export const callEnded = (): OwnfaceError => new OwnfaceError("disposed", "The call has ended.");
+
 /** What a thrown value says about itself. */
 export const describeError = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 

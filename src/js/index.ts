@@ -1,5 +1,4 @@
 // `ownface`: whole photos and camera frames.
-import { resolve } from "#platform/files";
 import { prefersWorker } from "#platform/threads";
 import { Channel } from "./channel/channel.js";
 import { OwnfaceError, toOwnfaceError } from "./error.js";
@@ -51,7 +50,7 @@ export async function createRecognizer(options: RecognizerOptions = {}): Promise
     throw new OwnfaceError("bad-option", message);
   }
   const files = locateFiles(assets);
-  const setup = { files, assets: assets && `${resolve(assets)}`, store, ...captureSettings(model, detector, settings) };
+  const setup = { files, store, ...captureSettings(model, detector, settings) };
   const channel = new Channel(engineSource(files), worker ?? prefersWorker(files["faces-worker.js"]));
   const args = async () =>
     [

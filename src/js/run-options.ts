@@ -20,6 +20,19 @@ export function expect(holds: boolean, name: string, value: unknown, wanted: str
   throw new OwnfaceError("bad-option", `${name} must be ${wanted}, but is ${shown.slice(0, 60)} (${typeof value}).`);
 }
 
+/** Refuses any of these options that is given and is no function. */
+export function expectFunctions(options: Record<string, unknown>): void {
+  for (const [name, given] of Object.entries(options)) {
+    expect(given == null || typeof given === "function", `\`${name}\``, given, "a function");
+  }
+}
+
+/** Whether `for await` takes it, and it is not just a file's bytes. */
+export const isSequence = (value: unknown): boolean =>
+  typeof value === "object" &&
+  !ArrayBuffer.isView(value) &&
+  [Symbol.iterator, Symbol.asyncIterator].some((key) => key in Object(value));
+
 /** Parts the options that stay on this thread from those that go to the engine. */
 export function splitOptions<Options extends RunOptions>(
   options: Options,
@@ -27,7 +40,7 @@ export function splitOptions<Options extends RunOptions>(
   expect(typeof options === "object" && options !== null, "The options", options, "an object");
   const { assets, worker, onProgress, signal, ...rest } = options;
   expect(!assets || typeof assets === "string" || assets instanceof URL, "`assets`", assets, "a URL or a path");
-  expect(onProgress == null || typeof onProgress === "function", "`onProgress`", onProgress, "a function");
+  expectFunctions({ onProgress });
   expect(signal == null || typeof signal.addEventListener === "function", "`signal`", signal, "an AbortSignal");
   return [{ assets, worker, onProgress, signal }, withoutUndefined(rest)];
 }

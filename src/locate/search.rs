@@ -22,8 +22,10 @@ const CLOSE_UP: f32 = 2.5;
 /// A face turned by more than this many radians is worth another look, the other way up.
 const SIDEWAYS: f32 = 1.0;
 
-/// Under this logit a candidate is only a hint that its tile is worth a look, and only where others are plain.
+/// Under this logit a candidate is only a hint that its tile is worth a look.
 const HINT: f32 = -1.7;
+/// In a portrait, only the strongest few are followed up.
+const PORTRAIT_HINTS: usize = 2;
 /// In the overview, a face over this share of the image needs no tile.
 const LARGE: f32 = 0.15;
 /// With no mesh, a face needs this much from two closer looks together. The second is upright, and from further off.
@@ -86,10 +88,20 @@ impl<'a> Search<'a> {
         let Some(overview) = self.plan.overview(&views) else { return self.look(&views) };
         let hints = self.detect(&overview);
         let small = || hints.iter().filter(|hint| hint.region.side < LARGE * overview.region.side);
-        let is_group = small().any(|hint| hint.logit > WEAK);
-        let places = || small().filter(|hint| is_group || hint.logit > HINT);
+        let is_plain = |hint: &Candidate| hint.logit > WEAK;
+        let is_portrait = hints.iter().any(is_plain) && !small().any(is_plain);
+        // In a portrait most hints are nothing, and a close-up tells so in a quarter of a tile's time.
+        let is_likely = |hint: &&Candidate| {
+            let close_up = View { range: Range::Short, region: hint.region.grown(CLOSE_UP) };
+            let confirms =
+                |seen: &Candidate| is_plain(seen) && seen.region.is_same_face(&hint.region);
+            !is_portrait || self.detect(&close_up).iter().any(confirms)
+        };
+        let most = if is_portrait { PORTRAIT_HINTS } else { usize::MAX };
+        let places: Vec<_> =
+            small().take(most).filter(is_likely).map(|hint| hint.region.centre).collect();
         views.retain(|view| {
-            view.range == Range::Short || places().any(|hint| view.holds(hint.region.centre))
+            view.range == Range::Short || places.iter().any(|&place| view.holds(place))
         });
         self.look(&views);
         // Last, since a tile places a small face better.

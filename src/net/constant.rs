@@ -6,7 +6,7 @@ use std::rc::Rc;
 use bytes::Bytes;
 use half::f16;
 
-use super::limits;
+use super::{UNSUPPORTED, limits, refusal};
 use crate::error::{Result, ensure};
 
 /// How a file stores one value, always little-endian.
@@ -164,10 +164,13 @@ impl Constant {
         Ok(self.to_vec().repeat(channels / count))
     }
 
-    /// A short list, such as a shape.
+    /// A short list of whole numbers, such as a shape.
     pub fn integers(&self) -> Result<Vec<i64>> {
-        limits::count(&[self.len()], limits::AXES, "axes in one tensor")?;
-        Ok(self.to_vec().into_iter().map(|value| value as i64).collect())
+        let values = (self.len() <= limits::AXES).then(|| self.to_vec());
+        let whole = values.filter(|values| values.iter().all(|value| value.fract() == 0.0));
+        let whole =
+            whole.ok_or_else(|| refusal("a list that is no shape, in this place,", UNSUPPORTED))?;
+        Ok(whole.into_iter().map(|value| value as i64).collect())
     }
 }
 

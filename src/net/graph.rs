@@ -21,6 +21,14 @@ pub(super) enum Activation {
     Leaky(Vec<f32>),
 }
 
+/// A function of each value that no other step takes in.
+#[derive(Clone, Copy)]
+pub(super) enum Function {
+    Sigmoid,
+    /// To the nearest whole number, and a half to the even one. Only for values under 2^22.
+    Round,
+}
+
 /// Where a convolution finds its weights.
 #[derive(Clone)]
 pub(super) struct Filters {
@@ -46,7 +54,13 @@ pub(super) enum Op {
     Resize,
     /// Each pixel becomes a block of them.
     Enlarge,
-    Sigmoid,
+    Function(Function),
+    /// Of two maps with the same channels. The second may have one pixel for all.
+    Product,
+    /// The whole map as one pixel, ordered channel, row, column or else row, column, channel.
+    Flatten {
+        channels_first: bool,
+    },
 }
 
 /// `activation(op(inputs) * scale + shift + residual)`, with a scale and a shift for each channel.
@@ -165,8 +179,26 @@ impl Graph {
         self.push(Op::Enlarge, &[input], Shape { height, width, channels }, 1)
     }
 
-    pub fn sigmoid(&mut self, input: Id) -> Result<Id> {
-        self.push(Op::Sigmoid, &[input], self.shape(input), 16)
+    pub fn apply(&mut self, input: Id, function: Function) -> Result<Id> {
+        self.push(Op::Function(function), &[input], self.shape(input), 16)
+    }
+
+    pub fn multiply(&mut self, input: Id, gate: Id) -> Result<Id> {
+        let (shape, other) = (self.shape(input), self.shape(gate));
+        let fits = shape == other || (other.pixels() == 1 && other.channels == shape.channels);
+        ensure!(fits, BadModel, "it multiplies a map of {shape} by one of {other}");
+        self.push(Op::Product, &[input, gate], shape, 1)
+    }
+
+    pub fn flatten(&mut self, input: Id, channels_first: bool) -> Result<Id> {
+        let shape = Shape { height: 1, width: 1, channels: self.shape(input).len() };
+        self.push(Op::Flatten { channels_first }, &[input], shape, 1)
+    }
+
+    /// `input * scale + shift`, the same for all channels.
+    pub fn rescale(&mut self, input: Id, scale: f32, shift: f32) -> Result<Id> {
+        let channels = self.shape(input).channels;
+        self.affine(input, vec![scale; channels], vec![shift; channels])
     }
 
     /// `input * scale + shift`, with one of each for every channel.

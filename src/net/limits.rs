@@ -12,7 +12,7 @@ pub(super) const PARTS: usize = 64;
 /// Entries in one of a file's lists.
 pub(super) const FIELDS: usize = 100_000;
 pub(super) const AXES: usize = 8;
-pub(super) const CHANNELS: usize = 16_384;
+pub(super) const CHANNELS: usize = 65_536;
 /// Values under one filter.
 pub(super) const FILTER: usize = 1 << 20;
 /// Values in one feature map.

@@ -14,6 +14,7 @@ mod kernels;
 mod limits;
 mod onnx;
 mod plan;
+mod sample;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ use graph::{Graph, Id};
 pub use kernels::{Kernels, Precision};
 
 use plan::Plan;
+pub(crate) use sample::{SAMPLE_SIDE, run_sample};
 pub use shape::Shape;
 
 /// Inference, as the rest of the pipeline sees it.
@@ -142,12 +144,18 @@ impl Infer for Network {
     }
 }
 
+/// Ends the cause for a file that is sound, and holds something that is not implemented.
+const UNSUPPORTED: &str = " is not supported";
+
 /// The readers and the planner give only the cause. This makes a sentence of it.
 fn explained(error: Error) -> Error {
     match error {
         Error::TooLarge(cause) => {
             Error::TooLarge(format!("The model is too large: {cause}. Use a smaller one."))
         }
+        Error::BadModel(cause) if cause.contains(UNSUPPORTED) => Error::BadModel(format!(
+            "The model cannot be used: {cause}. Only plain convolutional networks run here: export it for inference and simplify it, as with onnx-simplifier, or choose another."
+        )),
         cause => Error::BadModel(format!("The model cannot be used: {cause}.")),
     }
 }

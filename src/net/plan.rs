@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::arena::{Arena, Layout, Places};
 use super::fuse::{Fused, fuse};
-use super::graph::{Graph, Id, Node, Op};
+use super::graph::{Function, Graph, Id, Node, Op};
 use super::kernels::{
-    Conv, Dense, Depthwise, Kernels, Map, Patches, Scratch, Source, Sources, average_pool, enlarge,
-    join, max_pool, resize, sigmoid,
+    Conv, Dense, Depthwise, Kernels, Map, Patches, Scratch, Source, Sources, apply, average_pool,
+    enlarge, flatten, join, max_pool, multiply, resize,
 };
 use super::limits;
 use super::shape::Window;
@@ -24,7 +24,9 @@ enum Kernel {
     Join(Vec<Range<usize>>),
     Resize,
     Enlarge,
-    Sigmoid,
+    Function(Function),
+    Product,
+    Flatten { channels_first: bool },
 }
 
 struct Step {
@@ -61,8 +63,12 @@ impl Plan {
             if matches!(node.op, Op::Map) && !from.is_whole_vectors() {
                 layouts[output] = from;
             }
-            // Only these two kernels can read an image of three channels as the caller writes it.
-            let reads_dense = usize::from(matches!(node.op, Op::Map | Op::Conv(..)));
+            // Only these kernels can read an image of three channels as the caller writes it.
+            let reads_dense = match node.op {
+                Op::Join(_) => node.inputs.len(),
+                Op::Map | Op::Conv(..) | Op::Flatten { .. } => 1,
+                _ => 0,
+            };
             let readable =
                 node.sources().skip(reads_dense).all(|id| layouts[id].is_whole_vectors())
                     && (node.residual.is_none() || layouts[output].is_whole_vectors());
@@ -95,7 +101,9 @@ impl Plan {
                 ),
                 Kernel::Resize => resize(sources.input, out),
                 Kernel::Enlarge => enlarge(sources.input, out),
-                Kernel::Sigmoid => sigmoid(sources.input, out),
+                Kernel::Function(function) => apply(*function, sources.input, out),
+                Kernel::Product => multiply(sources.input, maps.get(step.inputs[1]), out),
+                Kernel::Flatten { channels_first } => flatten(sources.input, *channels_first, out),
             }
         }
     }
@@ -136,7 +144,9 @@ impl Kernel {
             Op::Join(channels) => Self::Join(channels.clone()),
             Op::Resize => Self::Resize,
             Op::Enlarge => Self::Enlarge,
-            Op::Sigmoid => Self::Sigmoid,
+            Op::Function(function) => Self::Function(*function),
+            Op::Product => Self::Product,
+            &Op::Flatten { channels_first } => Self::Flatten { channels_first },
         })
     }
 }

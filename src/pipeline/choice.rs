@@ -1,12 +1,14 @@
 //! Which of an image's faces a call is about.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, ensure};
 use crate::image::{Image, Point};
 use crate::locate::{BoundingBox, Face, Locator, Template};
 use crate::math::vector::order;
-use crate::terms::{CHOOSE_FACE, MIN_FACE};
+use crate::terms::MIN_FACE;
 
 /// A face is in the background when its area is under this share of the largest: half its width.
 const BACKGROUND: f32 = 0.25;
@@ -49,34 +51,30 @@ impl FaceChoice {
     }
 }
 
-/// The chosen face, or else the only one that is not in the background.
-pub(super) fn subject(
+/// The chosen face, or else those that are not in the background: at least one, largest first.
+pub(super) fn subjects(
     locator: &mut Locator,
     image: &Image,
     min_face: f32,
     choice: Option<FaceChoice>,
-) -> Result<Face> {
+) -> Result<Vec<Face>> {
     let mut faces = search(locator, image, min_face, choice)?;
-    Ok(faces.swap_remove(only(&boxes(&faces), choice, middle(image))?))
+    let meant = meant(&boxes(&faces), choice, middle(image))?;
+    Ok(faces.drain(meant).collect())
 }
 
-fn only(boxes: &[BoundingBox], choice: Option<FaceChoice>, middle: Point) -> Result<usize> {
+fn meant(boxes: &[BoundingBox], choice: Option<FaceChoice>, middle: Point) -> Result<Range<usize>> {
     ensure!(
         !boxes.is_empty(),
         NoFace,
         "No face was found. Use a picture with the whole face in good light; for a very small face, lower {MIN_FACE}."
     );
-    if let Some(choice) = choice {
-        let message = "No face was found where `face` points. Pass one of the results of `detect` for the same image.";
-        return choice.place(boxes, middle).ok_or_else(|| Error::NoFace(message.into()));
-    }
-    let count = boxes.iter().filter(|other| other.area() >= BACKGROUND * boxes[0].area()).count();
-    ensure!(
-        count == 1,
-        MultipleFaces,
-        "There are {count} faces of about one size. Use a picture of one person, or {CHOOSE_FACE}."
-    );
-    Ok(0)
+    let Some(choice) = choice else {
+        return Ok(0..boxes.partition_point(|other| other.area() >= BACKGROUND * boxes[0].area()));
+    };
+    let message = "No face was found where `face` points. Pass one of the results of `detect` for the same image.";
+    let place = choice.place(boxes, middle).ok_or_else(|| Error::NoFace(message.into()))?;
+    Ok(place..place + 1)
 }
 
 /// The faces that could be meant, which are those that can be recognised. The slower search for small ones is made only if they matter.
@@ -130,23 +128,26 @@ mod tests {
         BoundingBox { x, y: 0.0, width: side, height: side }
     }
 
-    fn choose(boxes: &[BoundingBox], choice: Option<FaceChoice>) -> Result<usize, &'static str> {
-        only(boxes, choice, Point::new(180.0, 50.0)).map_err(|error| error.code())
+    fn choose(
+        boxes: &[BoundingBox],
+        choice: Option<FaceChoice>,
+    ) -> Result<Range<usize>, &'static str> {
+        meant(boxes, choice, Point::new(180.0, 50.0)).map_err(|error| error.code())
     }
 
     #[test]
     fn only_a_much_smaller_face_is_ignored() {
-        assert_eq!(choose(&[square(0.0, 100.0), square(200.0, 45.0)], None), Ok(0));
-        assert_eq!(choose(&[square(0.0, 100.0), square(200.0, 60.0)], None), Err("multiple-faces"));
+        assert_eq!(choose(&[square(0.0, 100.0), square(200.0, 45.0)], None), Ok(0..1));
+        assert_eq!(choose(&[square(0.0, 100.0), square(200.0, 60.0)], None), Ok(0..2));
         assert_eq!(choose(&[], None), Err("no-face"));
     }
 
     #[test]
     fn a_choice_must_point_at_a_face() {
         let faces = [square(0.0, 100.0), square(200.0, 60.0)];
-        assert_eq!(choose(&faces, Some(FaceChoice::Largest)), Ok(0));
-        assert_eq!(choose(&faces, Some(FaceChoice::Central)), Ok(1));
-        assert_eq!(choose(&faces, Some(FaceChoice::At(square(205.0, 55.0)))), Ok(1));
+        assert_eq!(choose(&faces, Some(FaceChoice::Largest)), Ok(0..1));
+        assert_eq!(choose(&faces, Some(FaceChoice::Central)), Ok(1..2));
+        assert_eq!(choose(&faces, Some(FaceChoice::At(square(205.0, 55.0)))), Ok(1..2));
         for wrong in [
             square(120.0, 60.0),
             square(0.0, 400.0),

@@ -88,12 +88,12 @@ impl Pipeline {
         self.locator.follow(image, min_face, tracker, time)
     }
 
-    /// The face that the query chooses, or else the only one that is not in the background.
+    /// The face that the query chooses, or else all that are not in the background: at least one.
     ///
     /// It searches even a video's frame afresh, so that a second person is never overlooked.
-    pub fn subject(&mut self, image: &Image, query: &Query) -> Result<Face> {
+    pub fn subjects(&mut self, image: &Image, query: &Query) -> Result<Vec<Face>> {
         let min_face = self.min_face(query)?;
-        choice::subject(&mut self.locator, image, min_face, query.face)
+        choice::subjects(&mut self.locator, image, min_face, query.face)
     }
 
     /// Describes a face that was found in this image.

@@ -16,11 +16,13 @@ pub use unlock::Unlocking;
 
 use std::borrow::Cow;
 
+use crate::Image;
 use crate::describe::{Curve, DescribedFace, Describer};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::gallery::{Enrolled, Gallery, Header, Identity, Rules, Verdict};
 use crate::locate::{Face, Locator};
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Pipeline, Query};
+use crate::terms::CHOOSE_FACE;
 use picker::Trainer;
 use subject::Source;
 
@@ -153,11 +155,26 @@ impl Recognizer {
         let Subject { source, query } = image.into();
         match source {
             Source::Described(face) => Ok(Cow::Borrowed(face)),
-            Source::Image(image) => {
-                let face = self.pipeline.subject(image, &query)?;
-                self.pipeline.describe_face(image, &face).map(Cow::Owned)
-            }
+            Source::Image(image) => Ok(Cow::Owned(self.subject(image, &query)?.1)),
         }
+    }
+
+    /// The same with its place. Faces that match each other count as one, as on an identity card that
+    /// repeats its portrait, and the largest is used.
+    pub fn subject(&mut self, image: &Image, query: &Query) -> Result<(Face, DescribedFace)> {
+        let mut faces = self.pipeline.subjects(image, query)?;
+        let (count, largest) = (faces.len(), faces.remove(0));
+        let described = self.pipeline.describe_face(image, &largest)?;
+        let mut repeats = |other| {
+            let other = self.pipeline.describe_face(image, other);
+            other.is_ok_and(|other| self.gallery.are_one_person(&described, &other))
+        };
+        ensure!(
+            faces.iter().all(&mut repeats),
+            MultipleFaces,
+            "There are {count} faces of about one size. Use a picture of one person, or {CHOOSE_FACE}."
+        );
+        Ok((largest, described))
     }
 
     fn describe_each<'a>(

@@ -142,3 +142,9 @@ impl Model {
         })
     }
 }
+
+/// Whether this engine computes the known answers.
+#[wasm_bindgen(js_name = engineIsSound)]
+pub fn engine_is_sound() -> bool {
+    ownface::self_check::classic_kernels_are_sound()
+}

@@ -3,12 +3,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import puppeteer from "puppeteer-core";
-import { firefoxPath } from "../../scripts/lib/browser.mjs";
 import { serve } from "../../scripts/lib/server.mjs";
 import { at } from "../../scripts/lib/shell.mjs";
 import { writeSite } from "../../scripts/lib/site.mjs";
 import { GROUP_PHOTO, hostDemo, openDemo, PATIENCE_MS } from "../support/demo.mjs";
+import { launchFirefox, needs } from "../support/engines.mjs";
 
 test("the site on a plain static host", async (t) => {
   const demo = await openDemo(t);
@@ -96,16 +95,11 @@ test("the server steps past a busy port, but never from the one that PORT names"
   }
 });
 
-test("Firefox enrols and names a face, reads the camera and runs the lab", async (t) => {
-  const executablePath = firefoxPath();
-  if (!executablePath && !process.env.CI) return t.skip("needs Firefox (FIREFOX_PATH)");
-  assert.ok(executablePath, "Firefox is not installed. Install it, or set FIREFOX_PATH.");
+test("Firefox enrols and names a face, reads the camera and runs the lab", needs("firefox"), async (t) => {
   const { url } = await hostDemo(t);
-  const browser = await puppeteer.launch({
-    browser: "firefox",
-    executablePath,
-    timeout: PATIENCE_MS,
-    extraPrefsFirefox: { "media.navigator.streams.fake": true, "media.navigator.permission.disabled": true },
+  const browser = await launchFirefox({
+    "media.navigator.streams.fake": true,
+    "media.navigator.permission.disabled": true,
   });
   t.after(() => browser.close());
   const page = await browser.newPage();

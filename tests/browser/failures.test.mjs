@@ -143,3 +143,18 @@ for (const [how, die] of Object.entries(DEATHS)) {
     assert.match(outcomes[0].message, /create or load it again/);
   });
 }
+
+test("a browser without module workers is told so", async (t) => {
+  const { page, close } = await openPage();
+  t.after(close);
+  const failure = await page.evaluate(async () => {
+    globalThis.Worker = class extends Worker {
+      constructor(url, { name }) {
+        super(url, { name });
+      }
+    };
+    const { createRecognizer } = await import("/ownface/browser/index.js");
+    return createRecognizer().catch(({ code, message }) => `${code}: ${message}`);
+  });
+  assert.match(failure, /^unsupported: .*no module workers.*Firefox 114/);
+});

@@ -1,3 +1,4 @@
+// Every kind of image, in each engine, beside Node.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
@@ -5,176 +6,184 @@ import { createRecognizer } from "ownface";
 import { decode } from "ownface/classic";
 import { BAD_FILES, greyPng, halves } from "../support/bad-images.mjs";
 import { needsData, shared } from "../support/data.mjs";
-import { openPage } from "../support/page.mjs";
+import { inEveryEngine, needs, openEngine } from "../support/engines.mjs";
 import { overlap } from "../support/transform.mjs";
 
-const picture = (_request, response) => response.end(greyPng(8, 8, Buffer.alloc(72)));
-const [inNode, { page, url, close }] = await Promise.all([
-  createRecognizer(),
-  openPage({ routes: { "/a.png": picture } }),
-]);
-after(() => Promise.all([close(), inNode.dispose()]));
+const inNode = await createRecognizer();
+after(() => inNode.dispose());
 
-await page.evaluate(async () => {
-  globalThis.faces = await (await import("/ownface/browser/index.js")).createRecognizer();
-  globalThis.blobOf = async (path) => (await fetch(`/shared/${path}`)).blob();
-  globalThis.failureOf = (image) =>
-    faces.detect(image).then(
-      () => ({}),
-      ({ code, message }) => ({ code, message }),
-    );
-});
+const routes = { "/a.png": (_request, response) => response.end(greyPng(8, 8, Buffer.alloc(72))) };
+const filesIn = (folder, pattern) =>
+  readdirSync(shared(folder)).flatMap((name) => (pattern.test(name) ? `${folder}/${name}` : []));
+const summary = (faces) => faces.map(({ box, template }) => ({ box, template }));
 
-async function assertRefused([name, bytes, code, part]) {
-  const failure = await page.evaluate((bytes) => failureOf(new Blob([Uint8Array.from(bytes)])), [...bytes]);
-  assert.equal(failure.code, code, name);
-  assert.match(failure.message, new RegExp(part), name);
+async function setUp() {
+  globalThis.faces = await ownface.createRecognizer();
 }
 
-test("bad files are refused as in Node", async () => {
-  for (const bad of BAD_FILES) await assertRefused(bad);
-});
+inEveryEngine({ routes, setUp }, (evaluate, engine, url) => {
+  async function assertRefused([name, bytes, code, part]) {
+    const failure = await evaluate((bytes) => failureOf(faces.detect(new Blob([Uint8Array.from(bytes)]))), [...bytes]);
+    assert.equal(failure.code, code, name);
+    assert.match(failure.message, new RegExp(part), name);
+  }
 
-test("half a photo is refused in every format", needsData, async () => {
-  for (const bad of halves((name) => readFileSync(shared("inputs", name)))) await assertRefused(bad);
-});
+  test("bad files are refused as in Node", async () => {
+    for (const bad of BAD_FILES) await assertRefused(bad);
+  });
 
-test("elements that cannot be read say why, and the next call works", async () => {
-  const failures = await page.evaluate(
-    async (foreign) => {
-      const image = (src) => Object.assign(new Image(), { src });
-      const closed = await createImageBitmap(new ImageData(4, 4));
-      closed.close();
-      const empty = Object.assign(document.createElement("canvas"), { width: 0 });
-      const images = [
-        document.createElement("video"),
-        image(foreign),
-        image("/ownface/none.png"),
-        closed,
-        empty,
-        "a.jpg",
-      ];
-      return Promise.all(
-        [...images, image("/a.png"), new OffscreenCanvas(9, 9).getContext("2d").canvas].map(failureOf),
-      );
+  test("half a photo is refused in every format", needsData, async () => {
+    for (const bad of halves((name) => readFileSync(shared("inputs", name)))) await assertRefused(bad);
+  });
+
+  test("elements that cannot be read say why, and the next call works", async () => {
+    const failures = await evaluate(
+      async (foreign) => {
+        const image = (src) => Object.assign(new Image(), { src });
+        const closed = await createImageBitmap(new ImageData(4, 4));
+        closed.close();
+        const empty = Object.assign(document.createElement("canvas"), { width: 0 });
+        const bad = [
+          document.createElement("video"),
+          image(foreign),
+          image("/ownface/none.png"),
+          closed,
+          empty,
+          "a.jpg",
+        ];
+        const sound = [image("/a.png"), new OffscreenCanvas(9, 9).getContext("2d").canvas];
+        return Promise.all([...bad, ...sound].map((image) => failureOf(faces.detect(image))));
+      },
+      `${url().replace("127.0.0.1", "localhost")}a.png`,
+    );
+    const expected = [/no frame yet \(0x0\)/, /another origin/, /<img>/, /closed/, /has a size/, /Fetch it/];
+    for (const [index, pattern] of expected.entries()) {
+      assert.equal(failures[index].code, "bad-image", failures[index].message);
+      assert.match(failures[index].message, pattern);
+    }
+    assert.deepEqual(failures.slice(expected.length), [{}, {}]);
+  });
+
+  test("a photo saved in any ordinary way matches, with the very boxes and templates of Node", needsData, async () => {
+    for (const path of [...filesIn("inputs", /./), ...filesIn("odd-inputs", /(?<!one-row)\.(jpg|png|webp|tif)$/)]) {
+      const [found, { match }] = await evaluate(async (path) => {
+        const [plain, other] = await Promise.all([blobOf("inputs/plain.jpg"), blobOf(path)]);
+        return [await faces.describe(other), await faces.compare(plain, other)];
+      }, path);
+      assert.ok(match, path);
+      assert.deepEqual(summary(found), summary(await inNode.describe(shared(path))), path);
+    }
+  });
+
+  test(
+    "AVIF and HEIC match where the browser decodes them, and else the error names a package",
+    needsData,
+    async () => {
+      for (const [file, name] of Object.entries({ "photo.avif": "@jsquash/avif", "phone.heic": "heic-decode" })) {
+        const result = await evaluate(async (file) => {
+          const comparing = faces.compare(await blobOf("odd-inputs/plain.jpg"), await blobOf(`odd-inputs/${file}`));
+          return comparing.catch(({ message }) => ({ message }));
+        }, file);
+        if (file.endsWith("avif") && engine !== "webkit") assert.ok(result.match, file);
+        else assert.ok(result.match || result.message.includes(name), file);
+      }
     },
-    `${url.replace("127.0.0.1", "localhost")}a.png`,
   );
-  const expected = [/no frame yet \(0x0\)/, /another origin/, /<img>/, /closed/, /has a size/, /Fetch it/];
-  for (const [index, pattern] of expected.entries()) {
-    assert.equal(failures[index].code, "bad-image");
-    assert.match(failures[index].message, pattern);
-  }
-  assert.deepEqual(failures.slice(expected.length), [{}, {}]);
-});
 
-test("one photo saved in 22 ways gives the same face as in Node", needsData, async () => {
-  for (const name of readdirSync(shared("inputs"))) {
-    const [found, { match }] = await page.evaluate(async (name) => {
-      const [plain, other] = await Promise.all([blobOf("inputs/plain.jpg"), blobOf(`inputs/${name}`)]);
-      return [await faces.detect(other), await faces.compare(plain, other)];
-    }, name);
-    const [expected] = await inNode.detect(shared("inputs", name));
-    assert.ok(found.length === 1 && match, name);
-    assert.ok(overlap(found[0].box, expected.box) > 0.98, name);
-  }
-});
-
-test("every PNG of the suite, and a PGM, decode to the same pixels as in Node", needsData, async () => {
-  const pngs = readdirSync(shared("data/pngsuite")).filter((name) => name.endsWith(".png"));
-  const paths = [...pngs.map((name) => `data/pngsuite/${name}`), "data/orl/s1/1.pgm"];
-  const decoded = await page.evaluate(async (paths) => {
-    const { decode } = await import("/ownface/browser/classic.js");
-    const images = [];
-    for (const path of paths) images.push(await decode(await blobOf(path), { worker: false }));
-    return images;
-  }, paths);
-  const level = ({ data, width, height }, pixel, color) => {
-    const channels = data.length / (width * height);
-    return data[pixel * channels + Math.min(color, channels - 1)];
-  };
-  for (const [index, path] of paths.entries()) {
-    const [ours, theirs] = [await decode(shared(path)), decoded[index]];
-    assert.deepEqual([theirs.width, theirs.height], [ours.width, ours.height], path);
-    for (let i = 0; i < 3 * ours.width * ours.height; i++) {
-      const [a, b] = [ours, theirs].map((image) => level(image, Math.floor(i / 3), i % 3));
-      if (Math.abs(a - b) > 1) assert.fail(`${path}: ${a} in Node and ${b} in the browser`);
+  test("every PNG of the suite, and a PGM, decode to the same pixels as in Node", needsData, async () => {
+    const paths = [...filesIn("data/pngsuite", /\.png$/), "data/orl/s1/1.pgm"];
+    const decoded = await evaluate(async (paths) => {
+      const { decode } = await import("/ownface/browser/classic.js");
+      return Promise.all(paths.map(async (path) => decode(await blobOf(path), { worker: false })));
+    }, paths);
+    for (const [index, path] of paths.entries()) {
+      assert.ok(Buffer.from(decoded[index].data).equals((await decode(shared(path))).data), path);
     }
-  }
-});
+  });
 
-test("a WebP is turned as its EXIF says, as in Node, in all eight ways", async () => {
-  const results = await page.evaluate(async () => {
-    const { decode } = await import("/ownface/browser/classic.js");
-    const context = new OffscreenCanvas(5, 3).getContext("2d");
-    context.putImageData(
-      new ImageData(
-        new Uint8ClampedArray(60).map((_, i) => (i % 4 === 3 ? 255 : 4 * i)),
-        5,
-      ),
-      0,
-      0,
-    );
-    const plain = new Uint8Array(
-      await (await context.canvas.convertToBlob({ type: "image/webp", quality: 1 })).arrayBuffer(),
-    );
-    const results = [];
-    for (let tag = 1; tag <= 8; tag++) {
-      const exif = `EXIF\x1a\0\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0${String.fromCharCode(tag)}\0\0\0\0\0\0`;
-      const file = Uint8Array.from([...plain, ...new TextEncoder().encode(exif)]);
-      new DataView(file.buffer).setUint32(4, file.length - 8, true);
-      file[20] |= 0x08;
-      results.push({ file, image: await decode(file, { worker: false }) });
+  test(
+    "every kind of image gives the same face, with EXIF applied once, and is left as it was",
+    needsData,
+    async () => {
+      const { boxes, lengths } = await evaluate(async () => {
+        const blob = await blobOf("inputs/exif-6.jpg");
+        const [buffer, bitmap] = [await blob.arrayBuffer(), await createImageBitmap(blob)];
+        const { width, height } = bitmap;
+        const canvases = [
+          Object.assign(document.createElement("canvas"), { width, height }),
+          new OffscreenCanvas(width, height),
+        ];
+        const contexts = canvases.map((canvas) => canvas.getContext("2d"));
+        for (const context of contexts) context.drawImage(bitmap, 0, 0);
+        const [pixels, frame] = [
+          contexts[0].getImageData(0, 0, width, height),
+          new VideoFrame(canvases[0], { timestamp: 0 }),
+        ];
+        const loading = Object.assign(new Image(), { src: "/shared/inputs/exif-6.jpg" });
+        const images = [blob, buffer, new Uint8Array(buffer), bitmap, pixels, frame, loading, ...canvases];
+        const calls = images.map((image) => faces.detect(image));
+        for (const context of contexts) context.clearRect(0, 0, width, height);
+        const boxes = (await Promise.all(calls)).map(([face]) => face.box);
+        return { boxes, lengths: [buffer.byteLength, pixels.data.length, bitmap.width, frame.displayWidth] };
+      });
+      const [{ box }] = await inNode.detect(shared("inputs/exif-2.jpg"));
+      for (const [index, found] of boxes.entries()) assert.ok(overlap(found, box) > 0.95, `image ${index}`);
+      assert.ok(lengths.every((length) => length > 0));
+    },
+  );
+
+  test("a video that is turned, or has wide pixels, gives the box that it shows", needsData, async () => {
+    for (const path of filesIn("odd-inputs", /\.mp4$/)) {
+      const [ofVideo, shown] = await evaluate(async (path) => {
+        const video = Object.assign(document.createElement("video"), {
+          muted: true,
+          loop: true,
+          src: URL.createObjectURL(await blobOf(path)),
+        });
+        await document.body.appendChild(video).play();
+        await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+        const canvas = Object.assign(document.createElement("canvas"), {
+          width: video.videoWidth,
+          height: video.videoHeight,
+        });
+        canvas.getContext("2d").drawImage(video, 0, 0, canvas.width, canvas.height);
+        const found = await Promise.all([video, canvas].map((image) => faces.detect(image)));
+        video.remove();
+        return found.map(([face]) => face);
+      }, path);
+      assert.ok(overlap(ofVideo.box, shown.box) > 0.93 && Math.abs(ofVideo.pose.roll) < 15, path);
+      if (!path.includes("square"))
+        assert.ok(Math.hypot(ofVideo.box.x - 229, ofVideo.box.y - 127) < 4, `${path} ${JSON.stringify(ofVideo.box)}`);
     }
-    return results;
   });
-  const reds = ({ data, width, height }) => [
-    width,
-    ...data.filter((_, i) => i % (data.length / (width * height)) === 0),
-  ];
-  for (const { file, image } of results) assert.deepEqual(reds(image), reds(await decode(file)));
-  assert.equal(new Set(results.map(({ image }) => `${reds(image)}`)).size, 8);
+
+  test("a 50-megapixel canvas gives the face that Node finds in its JPEG", needsData, async () => {
+    const { found, bytes } = await evaluate(async () => {
+      const canvas = new OffscreenCanvas(8160, 6120);
+      canvas
+        .getContext("2d")
+        .drawImage(await createImageBitmap(await blobOf("inputs/phone-4032.jpg")), 0, 0, 8160, 6120);
+      const blob = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.5 });
+      return { found: await faces.detect(canvas), bytes: new Uint8Array(await blob.arrayBuffer()) };
+    });
+    const [expected] = await inNode.detect(Uint8Array.from(bytes));
+    assert.ok(found.length === 1 && expected.box.width > 1000 && overlap(found[0].box, expected.box) > 0.97);
+  });
 });
 
-test("every kind of image gives the same face, with EXIF applied once, and is left as it was", needsData, async () => {
-  const { boxes, lengths } = await page.evaluate(async () => {
-    const blob = await blobOf("inputs/exif-6.jpg");
-    const [buffer, bitmap] = [await blob.arrayBuffer(), await createImageBitmap(blob)];
-    const { width, height } = bitmap;
-    const contexts = [
-      Object.assign(document.createElement("canvas"), { width, height }),
-      new OffscreenCanvas(width, height),
-    ].map((canvas) => canvas.getContext("2d"));
-    for (const context of contexts) context.drawImage(bitmap, 0, 0);
-    const [pixels, frame] = [contexts[0].getImageData(0, 0, width, height), new VideoFrame(bitmap, { timestamp: 0 })];
-    const loading = Object.assign(new Image(), { src: "/shared/inputs/exif-6.jpg" });
-    const images = [
-      blob,
-      buffer,
-      new Uint8Array(buffer),
-      bitmap,
-      pixels,
-      frame,
-      loading,
-      ...contexts.map(({ canvas }) => canvas),
-    ];
-    const calls = images.map((image) => faces.detect(image));
-    for (const context of contexts) context.clearRect(0, 0, width, height);
-    const boxes = (await Promise.all(calls)).map(([face]) => face.box);
-    return { boxes, lengths: [buffer.byteLength, pixels.data.length, bitmap.width, frame.displayWidth] };
+test("where a canvas is scrambled, files work and a canvas names the cause", needs("firefox"), async (t) => {
+  const { evaluate, close } = await openEngine("firefox", {
+    routes,
+    preferences: { "privacy.resistFingerprinting": true },
   });
-  const [{ box }] = await inNode.detect(shared("inputs/exif-2.jpg"));
-  for (const [index, found] of boxes.entries()) assert.ok(overlap(found, box) > 0.95, `image ${index}`);
-  assert.ok(lengths.every((length) => length > 0));
-});
-
-test("a 50-megapixel JPEG works, and gives the same face in Node", needsData, async () => {
-  const { found, bytes } = await page.evaluate(async () => {
-    const canvas = new OffscreenCanvas(8160, 6120);
-    canvas.getContext("2d").drawImage(await createImageBitmap(await blobOf("inputs/phone-4032.jpg")), 0, 0, 8160, 6120);
-    const blob = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.7 });
-    return { found: await faces.detect(blob), bytes: new Uint8Array(await blob.arrayBuffer()) };
+  t.after(close);
+  const [file, ...failures] = await evaluate(async () => {
+    const [faces, classic] = [await ownface.createRecognizer(), await import("/ownface/browser/classic.js")];
+    const canvas = new OffscreenCanvas(30, 30).getContext("2d").canvas;
+    const calls = [faces.detect(canvas), classic.train("lbph", [{ label: "a", image: canvas }])].map(failureOf);
+    return Promise.all([classic.decode(await (await fetch("/a.png")).blob()), ...calls]);
   });
-  const [expected] = await inNode.detect(bytes);
-  assert.ok(found.length === 1 && expected.box.width > 1000 && overlap(found[0].box, expected.box) > 0.98);
+  assert.deepEqual(file.data, Array(64).fill(0));
+  for (const { code, message } of failures)
+    assert.ok(code === "unsupported" && /resistFingerprinting/.test(message), message);
 });

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { serve } from "../../scripts/lib/server.mjs";
 import { workspace } from "../support/cli.mjs";
@@ -70,4 +72,18 @@ test("model also downloads YuNet, and says which option takes it", needsData, as
   const { code, stdout, stderr } = await workspace(t).run(["model", "yunet", "--mirror", `${server.url}models`]);
   assert.deepEqual([code, stdout], [0, "models/yunet.onnx\n"]);
   assert.match(stderr, /detector: \{ preset: "yunet"/);
+});
+
+test("model goes through HTTPS_PROXY, to a fixed revision", async (t) => {
+  const asked = [];
+  const proxy = createServer().on("connect", (request, socket) => {
+    asked.push(request.url);
+    socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  t.after(() => proxy.close());
+  const env = { HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}`, https_proxy: undefined };
+  const { code, stderr } = await workspace(t).run(["model", "sface"], env);
+  assert.deepEqual([code, asked[0]], [3, "huggingface.co:443"]);
+  assert.match(stderr, /resolve\/[0-9a-f]{40}\//);
 });

@@ -43,7 +43,7 @@ test("a file that is cut short, is HTML or has an unknown operator is refused by
     await assert.rejects(createRecognizer({ model: { ...own, source: path(name) } }), (error) => {
       assert.equal(error.code, "bad-model");
       assert.match(error.message, cause);
-      return error.message.includes(name) && error.message.includes("model.source");
+      return error.message.includes(name) && error.message.includes("whole .onnx") === (name !== "tanh.onnx");
     });
   }
   write("huge.onnx", whole);

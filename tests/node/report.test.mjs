@@ -6,10 +6,11 @@ import { confusionCsv, plots, reportHtml, resultsCsv, table, toCsv } from "ownfa
 import { patterns } from "../support/synthetic.mjs";
 
 test("a spreadsheet neither runs nor rewrites a name", () => {
-  const guarded = ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "007", "1e5", "1/2", "TRUE", "'a"];
-  const plain = ["7", "s1", "Zoë", 'a,"b"\nc', "__proto__"];
+  const guarded = ["=1+1", "+1", "-1", "@A1", " =1", "007", "1e5", "1/2", "TRUE", "'a"];
+  const plain = ["7", "s1", "Zoë", 'a,"b" c', "__proto__"];
   const [row] = csvParseRows(toCsv([[...guarded, ...plain, -1.5, null]]).slice(1));
   assert.deepEqual(row, [...guarded.map((name) => `'${name}`), ...plain, "-1.5", ""]);
+  assert.equal(toCsv([["\t=1", "a\nb\x1b"]]), "\uFEFF\\x09=1,a\\x0ab\\x1b\n");
 });
 
 test("names stay text in every output, and each plot has real coordinates", async () => {

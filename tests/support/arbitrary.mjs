@@ -46,9 +46,17 @@ const pixels = fc
     return { data: seed ? data : data.fill(255), width, height };
   });
 
-/** Pixels of any small size, pixels with one wrong field, the start of a file, or junk. */
+const sliver = fc
+  .tuple(fc.constantFrom(2561, 65_535, 65_536, 3e6), fc.constantFrom(1, 2, 3), fc.boolean())
+  .map(([long, short, isTall]) => {
+    const [width, height] = isTall ? [short, long] : [long, short];
+    return { data: new Uint8Array(long * short).fill(90), width, height };
+  });
+
+/** Pixels of any small size or of one very long side, pixels with one wrong field, the start of a file, or junk. */
 export const oddImage = fc.oneof(
   pixels,
+  sliver,
   fc
     .tuple(pixels, fc.constantFrom("data", "width", "height"), junk)
     .map(([image, key, value]) => ({ ...image, [key]: value })),

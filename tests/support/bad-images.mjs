@@ -9,11 +9,12 @@ function chunk(type, data) {
 }
 
 /** A grey PNG whose header gives this size, whatever `rows` holds. Each row starts with a 0. */
-export function greyPng(width, height, rows) {
+export function greyPng(width, height, rows, profile) {
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0]);
   header.writeUInt32BE(width);
   header.writeUInt32BE(height, 4);
   const chunks = [chunk("IHDR", header), chunk("IDAT", deflateSync(rows)), chunk("IEND", Buffer.alloc(0))];
+  if (profile) chunks.splice(1, 0, chunk("iCCP", Buffer.concat([Buffer.from("p\0\0"), deflateSync(profile)])));
   return Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), ...chunks]);
 }
 
@@ -26,6 +27,8 @@ export const BAD_FILES = [
   ["a PNG that is cut short", whole.subarray(0, -16), "bad-image", "cut short"],
   ["a PGM that is cut short", Buffer.from("P5\n40 40\n255\nabcdef"), "bad-image", "cut short"],
   ["a PNG that claims 60000x60000", greyPng(60000, 60000, Buffer.alloc(9)), "too-large", "60000x60000"],
+  ["a PNG of one long row", greyPng(100_000_000, 1, Buffer.alloc(9)), "too-large", "65535 pixels a side"],
+  ["a PNG with a huge colour profile", greyPng(8, 8, Buffer.alloc(72), Buffer.alloc(2e7)), "too-large", "profile"],
   ["a PGM that claims 60000x60000", Buffer.from("P5\n60000 60000\n255\nabc"), "too-large", "60000x60000"],
 ];
 

@@ -19,7 +19,7 @@ export function workspace(context) {
   };
   const run = (args, env = {}) =>
     new Promise((resolve) => {
-      const options = { cwd: folder, env: { ...process.env, OWNFACE_PASSPHRASE: "", ...env } };
+      const options = { cwd: folder, env: { ...process.env, OWNFACE_PASSPHRASE: "", no_proxy: "127.0.0.1", ...env } };
       execFile(process.execPath, [at("dist/node/cli.js"), ...args], options, (error, stdout, stderr) =>
         resolve({ code: error?.code ?? 0, stdout, stderr }),
       );

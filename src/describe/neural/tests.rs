@@ -46,13 +46,10 @@ fn a_network_that_overflows_gives_a_descriptor_that_is_near_nobody() {
     assert_eq!(neural.embed(), [0.0; 16]);
 }
 
-/// Needs the data folder, as the JavaScript tests of these models do.
 #[test]
+#[ignore = "needs the data sets (OWNFACE_DATA)"]
 fn real_embedders_agree_with_onnxruntime() {
     let folder = std::env::var_os("OWNFACE_DATA").map_or(in_repository("../shared"), PathBuf::from);
-    if !folder.exists() {
-        return eprintln!("skipped: needs the data sets (OWNFACE_DATA)");
-    }
     for (file, fixture) in
         [("face_recognition_sface_2021dec_int8bq", "sface"), ("mobileface_v2", "mobileface-v2")]
     {

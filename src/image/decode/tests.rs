@@ -1,13 +1,14 @@
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
+use image::metadata::Orientation;
 use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageFormat, Rgb, RgbImage};
 
 use super::*;
 use crate::image::shrink;
 
-const FORMATS: [ImageFormat; 6] = {
+const FORMATS: [ImageFormat; 7] = {
     use ImageFormat::*;
-    [Jpeg, Png, WebP, Gif, Bmp, Pnm]
+    [Jpeg, Png, WebP, Gif, Bmp, Pnm, Tiff]
 };
 
 fn gradient(width: u32, height: u32) -> RgbImage {
@@ -63,6 +64,67 @@ fn turning_and_shrinking_commute_for_every_orientation() {
     }
 }
 
+/// A JPEG with these APP1 segments before its own.
+fn jpeg_with(picture: &RgbImage, segments: &[Vec<u8>]) -> Vec<u8> {
+    let file = encode(picture, ImageFormat::Jpeg);
+    let segment =
+        |content: &Vec<u8>| [&[0xFF, 0xE1, 0, content.len() as u8 + 2], &content[..]].concat();
+    [&file[..2], &segments.iter().flat_map(segment).collect::<Vec<_>>(), &file[2..]].concat()
+}
+
+#[test]
+fn an_orientation_is_found_wherever_writers_put_it() {
+    let (picture, prefixed) = (gradient(16, 12), |tag| [b"Exif\0\0", &exif(tag)[..]].concat());
+    let webp_with = |exif: Vec<u8>| {
+        let mut file = encode(&picture, ImageFormat::WebP);
+        file.extend([b"EXIF", &(exif.len() as u32).to_le_bytes()[..], &exif].concat());
+        let length = file.len() as u32 - 8;
+        file[4..8].copy_from_slice(&length.to_le_bytes());
+        file
+    };
+    let xmp = b"http://ns.adobe.com/xap/1.0/\0<x/>".to_vec();
+    let files = [
+        jpeg_with(&picture, &[prefixed(6), prefixed(1)]),
+        jpeg_with(&picture, &[xmp, b"Exif\0\0none".to_vec(), prefixed(6)]),
+        webp_with(exif(6)),
+        webp_with(prefixed(6)),
+    ];
+    for (index, file) in files.iter().enumerate() {
+        assert_eq!(decode(file).unwrap().width(), 12, "file {index}");
+    }
+}
+
+#[test]
+fn a_jpeg_decoded_at_a_reduced_scale_is_the_shrunk_whole() {
+    let picture =
+        RgbImage::from_fn(203, 150, |x, y| Rgb([x as u8, y as u8, (x / 2 + y / 2) as u8]));
+    for (tag, factor) in [(1, 2), (6, 2), (3, 4), (8, 8), (1, 16)] {
+        let file = jpeg_with(&picture, &[[b"Exif\0\0", &exif(tag)[..]].concat()]);
+        let expected = shrink(&decode(&file).unwrap(), factor).unwrap();
+        let Shrunk { image, factor: found } = decode_within(&file, 203 / factor).unwrap();
+        assert_eq!((found, image.size()), (factor, expected.size()));
+        // A reversed axis starts up to `factor` pixels off, and the picture changes by a level a pixel.
+        let worst = image.data().iter().zip(expected.data()).map(|(a, b)| a.abs_diff(*b)).max();
+        assert!(usize::from(worst.unwrap()) <= 4 + factor, "tag {tag} by {factor}: {worst:?}");
+    }
+}
+
+#[test]
+fn a_jpeg_may_lack_its_end_marker_but_no_pixels() {
+    let file = encode(&gradient(40, 30), ImageFormat::Jpeg);
+    let unended = &file[..file.len() - 2];
+    for max_side in [40, 20] {
+        assert!(decode_within(unended, max_side) == decode_within(&file, max_side));
+        let zeroed = [&file[..file.len() - 30], &[0; 900]].concat();
+        for cut in [&file[..file.len() - 12], &zeroed] {
+            assert!(
+                decode_within(cut, max_side)
+                    .is_err_and(|error| error.to_string().contains("cut short"))
+            );
+        }
+    }
+}
+
 #[test]
 fn shrinking_averages_squares_and_keeps_a_pixel() {
     let image = Image::new((0..15).collect(), 5, 3).unwrap();
@@ -86,8 +148,8 @@ fn a_file_cut_anywhere_in_its_pixels_is_refused() {
     for format in FORMATS {
         let file = encode(&gradient(16, 12), format);
         for length in 0..file.len() - 4 {
-            let error = decode(&file[..length]).unwrap_err();
-            assert_eq!(error.code(), "bad-image", "{format:?} at {length}");
+            let code = decode(&file[..length]).err().map(|error| error.code());
+            assert_eq!(code, Some("bad-image"), "{format:?} at {length}");
         }
     }
 }

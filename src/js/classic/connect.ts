@@ -1,9 +1,8 @@
 // Finds or starts the engine that a call of `ownface/classic` runs in.
-import { resolve } from "#platform/files";
 import { prefersWorker } from "#platform/threads";
 import { locate } from "../assets.js";
 import { Channel } from "../channel/channel.js";
-import { OwnfaceError } from "../error.js";
+import { callEnded } from "../error.js";
 import type { RunOptions } from "../run-options.js";
 import type { ClassicEngine } from "./engine.js";
 
@@ -12,6 +11,7 @@ export type ClassicChannel = Channel<ClassicEngine>;
 const FILES = {
   "classic.wasm": () => new URL("../assets/classic.wasm", import.meta.url),
   "classic-worker.js": () => new URL("../assets/classic-worker.js", import.meta.url),
+  "codecs.wasm": () => new URL("../assets/codecs.wasm", import.meta.url),
 };
 
 const shared = new Map<string, ClassicChannel>();
@@ -28,7 +28,7 @@ export function connect({ assets, worker: asked, signal }: RunOptions, isLong = 
   if (running && !running.isClosed && !signal) return running;
   const load = async () => (await import("./engine.js")).ClassicEngine;
   const channel = new Channel({ workerUrl: urls["classic-worker.js"], load }, worker);
-  channel.call("open", [urls["classic.wasm"], assets && `${resolve(assets)}`]).catch((error) => channel.close(error));
+  channel.call("open", [urls["classic.wasm"], urls["codecs.wasm"]]).catch((error) => channel.close(error));
   if (!signal) shared.set(key, channel);
   return channel;
 }
@@ -43,6 +43,6 @@ export async function callOnce<T>(
   try {
     return await channel.until(run.signal, () => call(channel));
   } finally {
-    if (run.signal) channel.close(new OwnfaceError("disposed", "The call has ended."));
+    if (run.signal) channel.close(callEnded());
   }
 }

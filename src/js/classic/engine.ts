@@ -22,7 +22,7 @@ export interface Basis {
 
 export class ClassicEngine {
   #wasm!: ReturnType<typeof glue>;
-  #assets: string | undefined;
+  #codecs!: string;
   readonly #models = new Map<number, Wasm.Model>();
   readonly #report: OnProgress;
   #lastId = 0;
@@ -31,9 +31,9 @@ export class ClassicEngine {
     this.#report = report;
   }
 
-  async open(url: string, assets: string | undefined): Promise<void> {
+  async open(url: string, codecs: string): Promise<void> {
     this.#wasm = await instantiate(glue, url);
-    this.#assets = assets;
+    this.#codecs = codecs;
   }
 
   close(): void {
@@ -117,7 +117,7 @@ export class ClassicEngine {
   }
 
   #pixels(image: Captured, maxSide?: number): Promise<Pixels> {
-    return toPixels(image, { wasm: this.#wasm, maxSide, assets: this.#assets });
+    return toPixels(image, { wasm: this.#wasm, codecs: this.#codecs }, maxSide);
   }
 
   async #withSamples<T>(samples: CapturedSample[], maxSide: number | undefined, use: (read: Wasm.Samples) => T) {

@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { describeError } from "../error.js";
 import { replaceFile, targetOf } from "./replace-file.js";
+import { warn } from "./terminal.js";
 
 /** The mode of a new gallery or model: they are personal data, so only their owner may read them. */
 export const PRIVATE = 0o600;
@@ -29,17 +30,29 @@ export const writeAtomically = (path: string, content: string | Uint8Array, mode
     await replaceFile(targetOf(path), content, mode);
   });
 
-export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+/** A link that leads nowhere, or round in a circle, has none. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
 
-/** The relative path of every file under a folder. Links are followed, but not in a circle. */
+export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
+
+/** The relative path of every file under a folder. Links are followed; those that lead nowhere or in a circle are named and skipped. */
 export function filesUnder(folder: string, ancestors: string[] = []): string[] {
-  const real = realpathSync(folder);
-  if (ancestors.includes(real)) return [];
+  const within = [...ancestors, realpathSync(folder)];
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
-    const holdsFiles = entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path));
+    const target = entry.isSymbolicLink() ? statOf(path) : entry;
+    if (!target || (target.isDirectory() && within.includes(realpathSync(path)))) {
+      warn(`Skipped the link ${path}: it leads nowhere, or in a circle.`);
+      return [];
+    }
     // A hidden folder, such as .git, counts as one stray file.
-    if (!holdsFiles || entry.name.startsWith(".")) return [entry.name];
-    return filesUnder(path, [...ancestors, real]).map((inner) => join(entry.name, inner));
+    if (!target.isDirectory() || entry.name.startsWith(".")) return [entry.name];
+    return filesUnder(path, within).map((inner) => join(entry.name, inner));
   });
 }

@@ -10,7 +10,8 @@ import { print, warn, withProgress } from "./terminal.js";
 
 const MODELS = {
   sface: {
-    home: "https://huggingface.co/opencv/face_recognition_sface/resolve/main/",
+    repository: "opencv/face_recognition_sface",
+    revision: "3d7082438a6e4551e840c9b2bb60b71e8da4b524",
     file: "face_recognition_sface_2021dec_int8bq.onnx",
     length: 10_667_852,
     sha256: "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
@@ -18,7 +19,8 @@ const MODELS = {
     option: "model",
   },
   yunet: {
-    home: "https://huggingface.co/opencv/face_detection_yunet/resolve/3cc26e7f1014a5ee5d74a42acee58bafc9d0a310/",
+    repository: "opencv/face_detection_yunet",
+    revision: "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310",
     file: "face_detection_yunet_2023mar.onnx",
     length: 232_589,
     sha256: "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
@@ -44,8 +46,7 @@ export function addModel(program: Command): void {
         warn("The file is already there, and its hash is right.");
       } else {
         await onFile("create", folder, () => mkdirSync(folder, { recursive: true }));
-        const url = urlOf(model, mirror ?? new URL(model.home));
-        await writeAtomically(path, await withProgress((onProgress) => download(model, url, onProgress)));
+        await writeAtomically(path, await withProgress((onProgress) => obtain(model, mirror, onProgress)));
       }
       warn(model.credit);
       warn(
@@ -68,9 +69,19 @@ function urlOf({ file }: Model, place: URL): URL {
 
 const sha256 = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
 
+/** A fixed revision outlasts later uploads. The newest is tried after it, since the hash decides. */
+function obtain(model: Model, mirror: URL | undefined, onProgress: OnProgress): Promise<Uint8Array> {
+  const from = (place: URL) => download(model, urlOf(model, place), onProgress);
+  const at = (revision: string) => from(new URL(`https://huggingface.co/${model.repository}/resolve/${revision}/`));
+  return mirror ? from(mirror) : at(model.revision).catch((error) => at("main").catch(() => Promise.reject(error)));
+}
+
 async function download(model: Model, url: URL, onProgress: OnProgress): Promise<Uint8Array> {
+  // Node's own fetch ignores HTTPS_PROXY, HTTP_PROXY and NO_PROXY.
+  const { EnvHttpProxyAgent, fetch } = await import("undici");
+  const dispatcher = new EnvHttpProxyAgent();
   try {
-    const response = await fetch(url);
+    const response = await fetch(url, { dispatcher });
     if (!response.ok || !response.body) {
       await response.body?.cancel();
       throw new Error(`status ${response.status}`);
@@ -94,5 +105,7 @@ async function download(model: Model, url: URL, onProgress: OnProgress): Promise
         "Try again, name another source with --mirror, or save the file from a browser.",
       { cause },
     );
+  } finally {
+    await dispatcher.destroy();
   }
 }

@@ -1,8 +1,5 @@
+import { printable } from "../names.js";
 import type { OnProgress } from "../progress.js";
-
-/** A name or path cannot then move the cursor, recolour the terminal or forge a line. */
-export const printable = (text: string): string =>
-  text.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
 
 /** Results go to standard output, a line at a time. */
 export const print = (line = ""): void => console.log(printable(line));
@@ -10,7 +7,11 @@ export const print = (line = ""): void => console.log(printable(line));
 /** Everything else goes to standard error. */
 export const warn = (line: string): void => console.error(printable(line));
 
-export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+/** JSON itself escapes only the first 32 control characters. */
+export const printJson = (value: unknown): void =>
+  console.log(
+    JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`),
+  );
 
 /** "1 file", "2 files". */
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;

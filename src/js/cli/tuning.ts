@@ -21,8 +21,7 @@ const NAMED = 10;
 
 export const assetUrl = (file: string): string => `${new URL(`../assets/${file}`, import.meta.url)}`;
 
-export const loadTuning = (): Promise<Tuning> =>
-  instantiate(glue, `${new URL("../assets/tuning.wasm", import.meta.url)}`);
+export const loadTuning = (): Promise<Tuning> => instantiate(glue, assetUrl("tuning.wasm"));
 
 export async function readSet(name: string, flags: DataFlags): Promise<PhotoSet> {
   const set = await readDataSet(name, flags);
@@ -40,7 +39,7 @@ export const checkPeople = (wasm: Tuning, sets: PhotoSet[]): Promise<void> =>
   );
 
 export const readPhoto = (wasm: Tuning, path: string): Promise<Pixels> =>
-  toPixels({ kind: "path", path }, { wasm, maxSide: MAX_SIDE });
+  toPixels({ kind: "path", path }, { wasm, codecs: assetUrl("codecs.wasm") }, MAX_SIDE);
 
 /** What `take` makes of each photo. It gives nothing for one without a face, and those are warned of. */
 export async function eachPhoto<Result>(

@@ -19,13 +19,8 @@ import { type ImportSettings, People } from "./people.js";
 import type { DescribedFace, Enrolled, Sample } from "./results.js";
 import type { Query, Shot } from "./shots.js";
 
-/** Where the package's files are. */
-interface Places {
+export interface Opening extends CapturedSettings {
   files: Files;
-  assets: string | undefined;
-}
-
-export interface Opening extends Places, CapturedSettings {
   gallery: Bytes | undefined;
   store: string | undefined;
 }
@@ -42,7 +37,7 @@ const numbered = (index: number) => `Image ${index}`;
 const firstOrSecond = (index: number) => (index ? "The second image" : "The first image");
 
 export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<DescribedFace>, GroupEngine {
-  #state: ({ wasm: Bindings; recognizer: Wasm.Recognizer; people: People } & Places) | undefined;
+  #state: { wasm: Bindings; recognizer: Wasm.Recognizer; people: People; files: Files } | undefined;
   #store: Store | undefined;
   #grouping: Wasm.Grouping | undefined;
   readonly #report: OnProgress;
@@ -59,7 +54,7 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
     return this.#state;
   }
 
-  async open({ gallery, settings, source, detector, store, files, assets }: Opening) {
+  async open({ gallery, settings, source, detector, store, files }: Opening) {
     this.#store = store === undefined ? undefined : new Store(store);
     let done = 0;
     const counted = <T>(loading: Promise<T>) => {
@@ -79,7 +74,7 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
       const recognizer = new wasm.Recognizer(setup, locator, describer, curve);
       if (detector) await addDetector(recognizer, detector);
       const people = new People(wasm, recognizer, this.#store);
-      this.#state = { wasm, recognizer, people, files, assets };
+      this.#state = { wasm, recognizer, people, files };
     };
     if (this.#store) {
       await this.#store.pull(async ({ records }) => {
@@ -189,8 +184,8 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
   }
 
   async continueUnlock(id: number, image: Captured, time: number) {
-    const { wasm, recognizer, assets, people } = this.#ready;
-    const { data, width, height } = await toPixels(image, { wasm, maxSide: recognizer.maxSide({}), assets });
+    const { recognizer, people } = this.#ready;
+    const { data, width, height } = await this.#pixels(image, {});
     await people.refresh(true);
     const attempt = this.#attempts.get(id);
     const status = attempt.step(recognizer, data, width, height, time);
@@ -256,10 +251,15 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
     }
   }
 
+  #pixels(image: Captured, query: Query) {
+    const { wasm, recognizer, files } = this.#ready;
+    return toPixels(image, { wasm, codecs: files["codecs.wasm"] }, recognizer.maxSide(query));
+  }
+
   /** Also fetches the full-range detector, the first time that a search needs it. A `time` makes it a video's frame. */
   async #frame([image, query]: Shot<Captured>, time?: number): Promise<Wasm.Frame> {
-    const { wasm, recognizer, files, assets } = this.#ready;
-    const pixels = await toPixels(image, { wasm, maxSide: recognizer.maxSide(query), assets });
+    const { wasm, recognizer, files } = this.#ready;
+    const pixels = await this.#pixels(image, query);
     const { data, width, height, scale } = pixels;
     const live = time === undefined ? pixels.live : { source: 0, time };
     const frame = new wasm.Frame(data, width, height, scale, query, live?.source, live?.time);

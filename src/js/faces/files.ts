@@ -5,6 +5,7 @@ const FILES = {
   "faces.wasm": () => new URL("../assets/faces.wasm", import.meta.url),
   "faces_relaxed.wasm": () => new URL("../assets/faces_relaxed.wasm", import.meta.url),
   "faces-worker.js": () => new URL("../assets/faces-worker.js", import.meta.url),
+  "codecs.wasm": () => new URL("../assets/codecs.wasm", import.meta.url),
   "blazeface-short.tflite": () => new URL("../assets/blazeface-short.tflite", import.meta.url),
   "blazeface-full.tflite": () => new URL("../assets/blazeface-full.tflite", import.meta.url),
   "face-mesh.tflite": () => new URL("../assets/face-mesh.tflite", import.meta.url),

@@ -1,7 +1,8 @@
 // Loads the wasm and the model files that a setup names, side by side.
 import { loadAsset, parseAsset, readAsset } from "../assets.js";
 import glue, { type Wasm } from "../generated/faces.js";
-import { hasRelaxedSimd, instantiate } from "../wasm.js";
+import { hasRelaxedSimd } from "../support.js";
+import { instantiate } from "../wasm.js";
 import type { Files } from "./files.js";
 import { loadCached } from "./model-cache.js";
 

@@ -1,6 +1,6 @@
 import type { Channel } from "../channel/channel.js";
 import { movable } from "../channel/transfer.js";
-import { describeError, OwnfaceError } from "../error.js";
+import { callEnded, describeError, OwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { Backlog, type ImageInput } from "../input/index.js";
 import { describeAll, type Outcome as FileOutcome, type Helpers } from "../library/describe-all.js";
@@ -133,7 +133,7 @@ export class Recognizer {
     const helper = this.#helpers().start();
     return helper
       .until(signal, () => group(helper, templates, settings, onProgress))
-      .finally(() => helper.close(new OwnfaceError("disposed", "The call has ended.")));
+      .finally(() => helper.close(callEnded()));
   }
 
   /** Every face with its name, which is `null` for a stranger or when in doubt. */

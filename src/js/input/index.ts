@@ -3,4 +3,4 @@ export { recycle } from "../pixels/spare.js";
 export type { InputBindings, Pixels } from "../pixels/types.js";
 export { Backlog } from "./backlog.js";
 export { capture } from "./capture.js";
-export { type PixelOptions, toPixels } from "./pixels.js";
+export { toPixels } from "./pixels.js";

@@ -1,9 +1,9 @@
 // Describes many files on several engines at once.
 import type { Channel } from "../channel/channel.js";
-import { cancelled, OwnfaceError, toOwnfaceError } from "../error.js";
+import { callEnded, cancelled, type OwnfaceError, toOwnfaceError } from "../error.js";
 import type { ImageInput } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
-import { expect } from "../run-options.js";
+import { expect, isSequence } from "../run-options.js";
 
 /** What became of the file at `index`: its faces, or why it has none. */
 export type Outcome<Face> =
@@ -32,9 +32,7 @@ export async function* describeAll<Engine extends { close(): void }, Face>(
   files: Iterable<ImageInput> | AsyncIterable<ImageInput>,
   { helpers, describe, onProgress, signal }: Job<Engine, Face>,
 ): AsyncGenerator<Outcome<Face>, void> {
-  const isList =
-    typeof files === "object" && [Symbol.iterator, Symbol.asyncIterator].some((key) => key in Object(files));
-  expect(isList && !ArrayBuffer.isView(files), "The files", files, "an array or another iterable of images");
+  expect(isSequence(files), "The files", files, "an array or another iterable of images");
   const known: number | undefined = Object(files).length ?? Object(files).size;
   const [started, idle, finished]: [Channel<Engine>[], Channel<Engine>[], Outcome<Face>[]] = [[], [], []];
   let [taken, done, wake] = [0, 0, () => {}];
@@ -86,6 +84,6 @@ export async function* describeAll<Engine extends { close(): void }, Face>(
     yield* downTo(0);
   } finally {
     signal?.removeEventListener("abort", cancel);
-    end(new OwnfaceError("disposed", "The call has ended."));
+    end(callEnded());
   }
 }

@@ -28,16 +28,26 @@ function moved(bytes: Uint8Array): Uint8Array {
 /** OpenCV compresses a model whose name ends in `.gz`. */
 async function uncompressed(bytes: Uint8Array<ArrayBuffer>, checkLength: (bytes: number) => void): Promise<Uint8Array> {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  // The length is counted before any memory is taken for it, since a small file can unzip to gigabytes.
+  const whole = new Uint8Array(await unzip(bytes, (part, start) => checkLength(start + part.length)));
+  await unzip(bytes, (part, start) => whole.set(part, start));
+  return whole;
+}
+
+/** Hands on each part with its place, and gives the length of all. */
+async function unzip(bytes: Uint8Array<ArrayBuffer>, take: (part: Uint8Array, start: number) => void): Promise<number> {
   const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   const damaged = (cause: unknown) => {
     throw new OwnfaceError("bad-model", "The compressed model is cut short or damaged. Save it again.", { cause });
   };
-  const parts: Uint8Array<ArrayBuffer>[] = [];
-  for (let length = 0; ; ) {
-    const { value } = await reader.read().catch(damaged);
-    if (!value) return new Uint8Array(await new Blob(parts).arrayBuffer());
-    length += value.length;
-    checkLength(length);
-    parts.push(value);
+  try {
+    for (let length = 0; ; ) {
+      const { value } = await reader.read().catch(damaged);
+      if (!value) return length;
+      take(value, length);
+      length += value.length;
+    }
+  } finally {
+    reader.cancel().catch(() => {});
   }
 }

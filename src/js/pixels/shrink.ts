@@ -1,4 +1,4 @@
-import type { InputBindings, Pixels } from "./types.js";
+import type { InputBindings, Pixels, Reading } from "./types.js";
 
 /** Keeps wasm memory small, and a canvas under the 16 megapixels that iOS allows. */
 const BAND_PIXELS = 2 ** 21;
@@ -25,4 +25,11 @@ export function shrinkInBands(
     data.set(band, row * stride);
   }
   return { data: data as Uint8Array, ...size };
+}
+
+/** Checks raw pixels, and halves them until they are within `maxSide`. */
+export function shrinkRaw({ data, width, height }: Omit<Pixels, "scale">, { wasm, maxSide }: Reading): Pixels {
+  const stride = width * wasm.channelsOf(data.length, width, height);
+  if (Math.max(width, height) <= maxSide) return { data, width, height, scale: 1 };
+  return shrinkInBands(wasm, width, height, maxSide, (top, rows) => data.subarray(top * stride, (top + rows) * stride));
 }

@@ -10,20 +10,19 @@ export interface Pixels {
   live?: Live | undefined;
 }
 
-/** How stored pixels become upright: reverse the stored axes, then swap them. */
-export interface Turn {
-  reverseX: boolean;
-  reverseY: boolean;
-  swap: boolean;
-}
-
 /** The exports of src/wasm/input.rs. */
 export interface InputBindings {
-  checkFileLength(length: number): void;
-  inspectFile(bytes: Uint8Array): string;
-  turnOfWebP(bytes: Uint8Array): Turn | null;
-  decodePnm(file: Uint8Array, maxSide: number): Pixels;
   channelsOf(length: number, width: number, height: number): number;
   shrinkFactor(width: number, height: number, maxSide: number): number;
   shrinkRows(data: Uint8Array, width: number, rows: number, factor: number): Uint8Array;
+}
+
+/** How to turn an image into pixels. */
+export interface Reading {
+  /** The engine's own instance. */
+  wasm: InputBindings;
+  /** A larger image is halved until its long side is at most this. */
+  maxSide: number;
+  /** The URL of codecs.wasm. */
+  codecs: string;
 }

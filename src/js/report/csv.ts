@@ -1,22 +1,24 @@
 import { csvFormatRows } from "d3-dsv";
 import type { Evaluation } from "../classic/evaluation.js";
+import { printable } from "../names.js";
 import { acceptRate } from "./table.js";
 
 export type Cell = string | number | null | undefined;
 
-const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r']/;
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^'/;
 const NUMBER_DATE_OR_TRUTH = /^[\s\d.,:/%$()-]+$|^[\d.]+e[+-]?\d+$|^(true|false)$/i;
 const UNHARMED_NUMBER = /^(0|[1-9]\d{0,10})$/;
 
 function asText(cell: Cell): string {
   if (typeof cell !== "string") return String(cell ?? "");
-  const isAltered = FORMULA.test(cell) || (NUMBER_DATE_OR_TRUTH.test(cell) && !UNHARMED_NUMBER.test(cell));
-  return isAltered ? `'${cell}` : cell;
+  const text = printable(cell);
+  const isAltered = FORMULA.test(text) || (NUMBER_DATE_OR_TRUTH.test(text) && !UNHARMED_NUMBER.test(text));
+  return isAltered ? `'${text}` : text;
 }
 
 /**
  * CSV for a spreadsheet. A string that one would run or rewrite, such as `=1+1` or `007`, gets an
- * apostrophe in front. The byte-order mark is what makes Excel read UTF-8.
+ * apostrophe in front, and control characters are spelt out. The byte-order mark is what makes Excel read UTF-8.
  */
 export const toCsv = (rows: readonly (readonly Cell[])[]): string =>
   `\uFEFF${csvFormatRows(rows.map((row) => row.map(asText)))}\n`;

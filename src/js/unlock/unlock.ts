@@ -3,7 +3,7 @@ import type { Channel } from "../channel/channel.js";
 import { cancelled } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { type Captured, capture } from "../input/index.js";
-import { expect, splitOptions } from "../run-options.js";
+import { expectFunctions, splitOptions } from "../run-options.js";
 import { checkSource, type FrameSource, framesOf } from "../video/frames.js";
 import { GUIDANCE } from "../video/guidance.js";
 import type { Lockout } from "./lockout.js";
@@ -74,7 +74,7 @@ export async function unlock(
   options: UnlockOptions,
 ): Promise<UnlockResult> {
   const [{ signal }, { onPrompt, ...settings }] = splitOptions(options);
-  expect(onPrompt == null || typeof onPrompt === "function", "`onPrompt`", onPrompt, "a function");
+  expectFunctions({ onPrompt });
   checkSource(source, "unlock");
 
   const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));

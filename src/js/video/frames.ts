@@ -2,7 +2,7 @@
 
 import type { ImageInput } from "../input/index.js";
 import { tagOf } from "../pixels/captured.js";
-import { expect } from "../run-options.js";
+import { expect, isSequence } from "../run-options.js";
 
 /** A playing video, or frames of the caller's own, as in Node or a worker. */
 export type FrameSource = HTMLVideoElement | Iterable<ImageInput> | AsyncIterable<ImageInput>;
@@ -47,9 +47,7 @@ async function* framesOfVideo(video: HTMLVideoElement, stopped: AbortSignal): As
 }
 
 export function checkSource(source: FrameSource, call: string): void {
-  const isList =
-    typeof source === "object" && [Symbol.iterator, Symbol.asyncIterator].some((key) => key in Object(source));
-  const isSource = tagOf(source) === "HTMLVideoElement" || (isList && !ArrayBuffer.isView(source));
+  const isSource = tagOf(source) === "HTMLVideoElement" || isSequence(source);
   expect(isSource, `What \`${call}\` looks at`, source, "a <video> or an iterable of frames");
 }
 

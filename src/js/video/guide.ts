@@ -3,7 +3,7 @@ import type { Channel } from "../channel/channel.js";
 import { cancelled, OwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { type Captured, capture } from "../input/index.js";
-import { expect, splitOptions } from "../run-options.js";
+import { expect, expectFunctions, splitOptions } from "../run-options.js";
 import { checkSource, clockOf, type FrameSource, framesOf } from "./frames.js";
 import { GUIDANCE } from "./guidance.js";
 
@@ -49,9 +49,7 @@ export async function guide<Sample>(
   options: GuideOptions,
 ): Promise<Sample[]> {
   const [{ signal }, { onPrompt, onFrame, ...rest }] = splitOptions(options);
-  for (const [name, given] of Object.entries({ onPrompt, onFrame })) {
-    expect(given == null || typeof given === "function", `\`${name}\``, given, "a function");
-  }
+  expectFunctions({ onPrompt, onFrame });
   const [unknown] = Object.keys(rest);
   expect(unknown === undefined, "An option", unknown, "`onPrompt`, `onFrame` or `signal`");
   checkSource(source, "guide");

@@ -3,7 +3,7 @@ import type { Channel } from "../channel/channel.js";
 import { toOwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/faces.js";
 import { type Captured, capture } from "../input/index.js";
-import { expect, splitOptions } from "../run-options.js";
+import { expect, expectFunctions, splitOptions } from "../run-options.js";
 import { checkSource, clockOf, type FrameSource, framesOf } from "./frames.js";
 
 /** A face in a video. Its `id` and its `name` are steady throughout one visit. */
@@ -64,9 +64,7 @@ export async function watch(
   options: WatchOptions,
 ): Promise<Watch> {
   const [{ signal }, { onFrame, onEnter, onName, onLeave, landmarks = false, ...settings }] = splitOptions(options);
-  for (const [name, given] of Object.entries({ onFrame, onEnter, onName, onLeave })) {
-    expect(given == null || typeof given === "function", `\`${name}\``, given, "a function");
-  }
+  expectFunctions({ onFrame, onEnter, onName, onLeave });
   expect(typeof landmarks === "boolean", "`landmarks`", landmarks, "true or false");
   expect(!("face" in settings), "`face`", Object(settings).face, "left out, since a watch follows every face");
   checkSource(source, "watch");

@@ -9,12 +9,12 @@ mod join;
 mod map;
 mod pack;
 mod patches;
+mod pointwise;
 mod pool;
 mod product;
 mod quantize;
 mod relaxed;
 mod resize;
-mod sigmoid;
 mod weights;
 
 use wide::f32x4;
@@ -22,12 +22,12 @@ use wide::f32x4;
 pub(super) use conv::{Conv, Source};
 pub(super) use dense::Dense;
 pub(super) use depthwise::Depthwise;
-pub(super) use join::join;
+pub(super) use join::{flatten, join};
 pub(super) use map::Map;
 pub(super) use patches::Patches;
+pub(super) use pointwise::{apply, multiply};
 pub(super) use pool::{average_pool, max_pool};
 pub(super) use resize::{enlarge, resize};
-pub(super) use sigmoid::sigmoid;
 
 use super::shape::Shape;
 

@@ -1,19 +1,20 @@
 //! Operators that work on one value at a time.
 
-use super::proto::length;
-use super::value::{Map, Value, axis};
+use super::value::{Map, Value};
 use super::{Call, unsupported};
 use crate::error::Result;
-use crate::net::constant::Encoding;
-use crate::net::graph::Activation;
+use crate::net::graph::{Activation, Function};
 
 impl Call<'_> {
     pub(super) fn batch_normalization(&mut self) -> Result<Map> {
         let input = self.map(0)?;
         if !input.has_channels_on(self.graph, 1)
             || self.operator.integer("training_mode") == Some(1)
+            || self.operator.integer("is_test") == Some(0)
         {
-            return unsupported("batch normalisation in training mode, or of a flattened map");
+            return unsupported(
+                "batch normalisation in training mode, or of anything but channels",
+            );
         }
         let channels = self.graph.shape(input.id).channels;
         let parameter = |index| self.constant(index)?.per_channel(channels);
@@ -28,29 +29,23 @@ impl Call<'_> {
         Ok(input.with(id))
     }
 
-    pub(super) fn binary(&mut self) -> Result<Map> {
-        let (map, constant, map_is_first) = match (self.input(0)?.clone(), self.input(1)?.clone()) {
-            (Value::Map(a), Value::Map(b)) if self.is("Add") => {
-                let shape = self.graph.shape(a.id);
-                let same_order = a.channels_first == b.channels_first || shape.pixels() == 1;
-                if a.dims != b.dims || shape != self.graph.shape(b.id) || !same_order {
-                    return unsupported("a sum of maps of two shapes");
-                }
-                let sum = self.graph.add(a.id, b.id)?;
-                return Ok(a.with(sum));
-            }
+    pub(super) fn sum(&mut self) -> Result<Map> {
+        (1..self.inputs.len())
+            .try_fold(self.map(0)?, |sum, next| self.binary(Value::Map(sum), next))
+    }
+
+    /// This operator on `first` and its input number `second`.
+    pub(super) fn binary(&mut self, first: Value, second: usize) -> Result<Map> {
+        let (map, constant, map_is_first) = match (first, self.input(second)?.clone()) {
+            (Value::Map(a), Value::Map(b)) if !self.is("Div") => return self.of_maps(a, b),
             (Value::Map(map), Value::Constant(constant)) => (map, constant, true),
             (Value::Constant(constant), Value::Map(map)) if !self.is("Div") => {
                 (map, constant, false)
             }
-            _ => {
-                return unsupported(
-                    "arithmetic other than a sum of maps, or a map with a constant,",
-                );
-            }
+            _ => return unsupported("dividing by a map, or arithmetic on constants,"),
         };
         let affine = |value: &f32| match self.operator.kind {
-            b"Add" => (1.0, *value),
+            b"Add" | b"Sum" => (1.0, *value),
             b"Sub" if map_is_first => (1.0, -value),
             b"Sub" => (-1.0, *value),
             b"Mul" => (*value, 0.0),
@@ -59,6 +54,27 @@ impl Call<'_> {
         let (scale, shift) = map.broadcast(self.graph, &constant)?.iter().map(affine).unzip();
         let id = self.graph.affine(map.id, scale, shift)?;
         Ok(map.with(id))
+    }
+
+    fn of_maps(&mut self, a: Map, b: Map) -> Result<Map> {
+        let graph = &mut *self.graph;
+        let is_vector = |map: &Map| graph.shape(map.id).pixels() == 1;
+        let are_images =
+            [true, false].iter().any(|&order| a.is_image(graph, order) && b.is_image(graph, order));
+        let are_alike = a.dims == b.dims
+            && graph.shape(a.id) == graph.shape(b.id)
+            && (are_images || is_vector(&a) || a.channels_first == b.channels_first);
+        let (id, view) = match self.operator.kind {
+            // Squeeze and excite: one factor for each channel.
+            b"Mul" if are_images && is_vector(&a) => (graph.multiply(b.id, a.id), b),
+            b"Mul" if are_images || are_alike => (graph.multiply(a.id, b.id), a),
+            _ if !are_alike => return unsupported("arithmetic on maps of two shapes"),
+            b"Sub" => {
+                (graph.rescale(b.id, -1.0, 0.0).and_then(|negative| graph.add(a.id, negative)), a)
+            }
+            _ => (graph.add(a.id, b.id), a),
+        };
+        Ok(view.with(id?))
     }
 
     pub(super) fn activation(&mut self) -> Result<Map> {
@@ -74,76 +90,27 @@ impl Call<'_> {
                 self.scalar(1)?.or(self.operator.float("min")).unwrap_or(f32::MIN),
                 self.scalar(2)?.or(self.operator.float("max")).unwrap_or(f32::MAX),
             ),
-            // A quantised map stays in floats. Only its range matters, as it often stands for a ReLU.
-            _ => {
-                let (step, zero) =
-                    (self.scalar(1)?.unwrap_or(f32::NAN), self.scalar(2)?.unwrap_or(0.0));
-                let signed =
-                    self.constant(2).is_ok_and(|zero| zero.encoding() == Some(Encoding::I8));
-                let lowest = if signed { -128.0 } else { 0.0 };
-                Activation::Clamp((lowest - zero) * step, (lowest + 255.0 - zero) * step)
-            }
+            _ => Activation::Leaky(vec![-1.0; channels]),
         };
         let id = self.graph.activate(input.id, activation)?;
         Ok(input.with(id))
     }
 
-    pub(super) fn dequantize(&mut self) -> Result<Value> {
-        let Value::Constant(codes) = self.input(0)? else { return self.map(0).map(Value::Map) };
-        let (scale, zero) =
-            (self.constant(1)?, self.optional(2).map(|_| self.constant(2)).transpose()?);
-        let block = length(self.operator.integer("block_size").unwrap_or(0))?;
-        let along = match scale.len() {
-            1 => None,
-            _ => Some(axis(self.operator.integer("axis").unwrap_or(1), codes.dims().len())?),
+    pub(super) fn function(&mut self) -> Result<Map> {
+        let input = self.map(0)?;
+        let (graph, operator) = (&mut *self.graph, self.operator);
+        let mut ramp = |slope, middle| {
+            let line = graph.rescale(input.id, slope, middle)?;
+            graph.activate(line, Activation::Clamp(0.0, 1.0))
         };
-        codes.dequantized(scale, zero, along, block).map(Value::Constant)
-    }
-
-    /// Follows the operators with which exporters scale the output to unit length, or gives `None`
-    /// if this is not one of them.
-    pub(super) fn normalization(&self) -> Result<Option<Value>> {
-        use Value::{Constant, Direction, Length, Squares};
-        let is_vector = |map: &Map| self.graph.shape(map.id).pixels() == 1;
-        let is_number =
-            |wanted: fn(f32) -> bool| matches!(self.scalar(1), Ok(Some(value)) if wanted(value));
-        Ok(Some(match (self.operator.kind, self.optional(0), self.optional(1)) {
-            (b"Mul", Some(Value::Map(a)), Some(Value::Map(b))) if a.id == b.id && is_vector(a) => {
-                Squares
+        let id = match operator.kind {
+            b"HardSigmoid" => {
+                ramp(operator.float("alpha").unwrap_or(0.2), operator.float("beta").unwrap_or(0.5))
             }
-            (b"Pow", Some(Value::Map(map)), _)
-                if is_vector(map) && is_number(|power| power == 2.0) =>
-            {
-                Squares
-            }
-            (b"ReduceSum", Some(Squares), _) if self.reduces_channels()? => Length,
-            (b"ReduceL2", Some(Value::Map(map)), _)
-                if is_vector(map) && self.reduces_channels()? =>
-            {
-                Length
-            }
-            (b"Sqrt" | b"Reciprocal" | b"Expand" | b"Reshape" | b"Unsqueeze", Some(Length), _) => {
-                Length
-            }
-            (b"Max" | b"Pow" | b"Clip", Some(Length), None | Some(Constant(_))) => Length,
-            (b"Add", Some(Length), _) if is_number(|epsilon| epsilon >= 0.0) => Length,
-            (b"Mul" | b"Div", Some(Value::Map(map)), Some(Length))
-            | (b"Mul", Some(Length), Some(Value::Map(map))) => Direction(map.clone()),
-            (b"LpNormalization", Some(Value::Map(map)), _)
-                if is_vector(map) && self.reduces_channels()? =>
-            {
-                Direction(map.clone())
-            }
-            (b"Mul", Some(Direction(map)), _) if is_number(|factor| factor > 0.0) => {
-                Direction(map.clone())
-            }
-            _ => return Ok(None),
-        }))
-    }
-
-    /// Whether a reduction of a vector spans anything but the batch, and so its channels.
-    fn reduces_channels(&self) -> Result<bool> {
-        let axes = self.list("axes", 1)?.or(self.operator.integer("axis").map(|axis| vec![axis]));
-        Ok(axes.is_none_or(|axes| axes != [0]))
+            b"HardSwish" => ramp(1.0 / 6.0, 0.5).and_then(|gate| graph.multiply(input.id, gate)),
+            b"Neg" => graph.rescale(input.id, -1.0, 0.0),
+            _ => graph.apply(input.id, Function::Sigmoid),
+        };
+        Ok(input.with(id?))
     }
 }

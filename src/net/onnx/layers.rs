@@ -167,7 +167,6 @@ impl Call<'_> {
         let ways = ["mode", "coordinate_transformation_mode", "nearest_mode"]
             .map(|name| self.operator.text(name));
         let is_plain = matches!(ways, [b"" | b"nearest", b"asymmetric", b"floor"])
-            && self.operator.integers("axes")?.is_none()
             && self.optional(3).is_none();
         let is_whole = |scale: f32| scale >= 1.0 && scale.fract() == 0.0;
         match is_plain.then(|| self.constant(2)?.per_channel(4)).transpose()?.as_deref() {
@@ -179,21 +178,19 @@ impl Call<'_> {
         }
     }
 
-    pub(super) fn sigmoid(&mut self) -> Result<Map> {
-        let input = self.map(0)?;
-        let id = self.graph.sigmoid(input.id)?;
-        Ok(input.with(id))
-    }
-
     /// A convolution that follows takes the border as its own padding, and this node is then dropped.
     pub(super) fn pad(&mut self) -> Result<Map> {
         let input = self.map(0)?;
-        let pads = self
-            .list("pads", 1)?
-            .unwrap_or_default()
-            .into_iter()
-            .map(length)
-            .collect::<Result<Vec<_>>>()?;
+        let (given, rank) = (self.list("pads", 1)?.unwrap_or_default(), input.dims.len());
+        let axes = self.list("axes", 3)?.unwrap_or_else(|| (0..rank as i64).collect());
+        ensure!(given.len() == 2 * axes.len(), BadModel, "its padding does not fit its axes");
+        // Before each axis, and then after each.
+        let mut pads = vec![0; 2 * rank];
+        for (place, &index) in axes.iter().enumerate() {
+            let at = axis(index, rank)?;
+            (pads[at], pads[rank + at]) =
+                (length(given[place])?, length(given[axes.len() + place])?);
+        }
         let fill = self.scalar(2)?.or(self.operator.float("value")).unwrap_or(0.0);
         let zeros = fill == 0.0 && matches!(self.operator.text("mode"), b"" | b"constant");
         let (before, after, channels_first) = match pads[..] {

@@ -1,9 +1,12 @@
 //! Reads the ONNX files of face embedders and detectors, which take one RGB image.
 
 mod arithmetic;
+mod known;
 mod layers;
 mod message;
+mod norm;
 mod proto;
+mod quantization;
 mod shapes;
 mod value;
 
@@ -14,7 +17,7 @@ use bytes::Bytes;
 use super::constant::Constant;
 use super::graph::Graph;
 use super::shape::Shape;
-use super::{damaged, limits, refusal};
+use super::{UNSUPPORTED, damaged, limits, refusal};
 use crate::error::{Error, Result, bail, ensure};
 use message::quoted;
 use proto::{Model, Operator};
@@ -32,6 +35,7 @@ pub(super) fn read(file: &Bytes, side: usize) -> Result<Graph> {
     else {
         bail!(BadModel, "its first output is not computed from the image");
     };
+    let output = output.clone().flattened(&mut graph)?;
     let shape = graph.shape(output.id);
     ensure!(
         shape.pixels() == 1,
@@ -114,18 +118,33 @@ struct Call<'a> {
 
 #[inline(always)]
 fn unsupported<T>(what: &str) -> Result<T> {
-    Err(refusal(what, " is not supported"))
+    Err(refusal(what, UNSUPPORTED))
 }
 
 impl Call<'_> {
     fn apply(&mut self) -> Result<Value> {
-        let Operator { kind, domain, .. } = *self.operator;
-        ensure!(
-            domain.is_empty() || domain == b"ai.onnx" || kind.ends_with(b"uantizeLinear"),
-            BadModel,
-            "operators of `{}` are not supported",
-            quoted(domain)
-        );
+        known::check(self.operator)?;
+        let kind = self.operator.kind;
+        // A matrix product reads a flattened map where it lies, and these others only pass it on.
+        let passing = [
+            "Gemm",
+            "MatMul",
+            "Identity",
+            "Dropout",
+            "Cast",
+            "Shape",
+            "Reshape",
+            "Flatten",
+            "Squeeze",
+            "Unsqueeze",
+        ];
+        if !passing.into_iter().any(|kind| self.is(kind)) {
+            for input in &mut self.inputs {
+                if let Some(Value::Map(map)) = input {
+                    *map = map.clone().flattened(self.graph)?;
+                }
+            }
+        }
         if let Some(value) = self.normalization()? {
             return Ok(value);
         }
@@ -135,19 +154,30 @@ impl Call<'_> {
             b"MaxPool" | b"AveragePool" => self.pool(kind == b"MaxPool")?,
             b"GlobalAveragePool" | b"ReduceMean" => self.global_average(kind == b"ReduceMean")?,
             b"Resize" => self.enlarge()?,
-            b"Sigmoid" => self.sigmoid()?,
             b"Pad" => self.pad()?,
             b"BatchNormalization" => self.batch_normalization()?,
-            b"Add" | b"Sub" | b"Mul" | b"Div" => self.binary()?,
-            b"Relu" | b"LeakyRelu" | b"PRelu" | b"Clip" | b"QuantizeLinear" => self.activation()?,
+            b"Add" | b"Sub" | b"Mul" | b"Div" => self.binary(self.input(0)?.clone(), 1)?,
+            b"Sum" => self.sum()?,
+            b"Relu" | b"LeakyRelu" | b"PRelu" | b"Clip" | b"Abs" => self.activation()?,
+            b"Sigmoid" | b"HardSigmoid" | b"HardSwish" | b"Neg" => self.function()?,
+            b"QuantizeLinear" => self.quantize()?,
             b"DequantizeLinear" => return self.dequantize(),
-            b"Identity" | b"Dropout" | b"Cast" => return self.input(0).cloned(),
+            b"Cast" => return self.cast(),
+            b"Dropout" if self.scalar(2)?.is_some_and(|training| training != 0.0) => {
+                return unsupported("dropout in training mode");
+            }
+            b"Identity" | b"Dropout" => return self.input(0).cloned(),
+            b"Slice" if matches!(self.input(0)?, Value::Map(_)) => self.slice_channels()?,
             b"Constant" => return self.literal().map(Value::Constant),
             b"Reshape" | b"Flatten" | b"Squeeze" | b"Unsqueeze" => return self.reshape(),
             b"Transpose" => return self.transpose(),
             b"Concat" => return self.concat(),
             b"Shape" | b"Gather" | b"Slice" => return self.part_of_shape().map(Value::Constant),
-            _ => bail!(BadModel, "the operator {} is not supported", quoted(kind)),
+            _ => {
+                return unsupported(
+                    "this operator, other than to scale the output to unit length,",
+                );
+            }
         }))
     }
 

@@ -3,7 +3,8 @@
 use bytes::Bytes;
 
 use super::message::Message;
-use crate::error::{Result, bail, ensure};
+use super::unsupported;
+use crate::error::{Result, ensure};
 use crate::net::constant::{Constant, Encoding};
 use crate::net::{damaged, limits};
 
@@ -82,7 +83,7 @@ fn constant(file: &Bytes, tensor: &Message) -> Result<Constant> {
         6 => Encoding::I32,
         7 => Encoding::I64,
         10 => Encoding::F16,
-        other => bail!(BadModel, "it has constants of ONNX's type {other}, which is not supported"),
+        other => return unsupported(&format!("a constant of ONNX's type {other}")),
     };
     let raw = tensor.bytes(9);
     if !raw.is_empty() {
@@ -91,7 +92,7 @@ fn constant(file: &Bytes, tensor: &Message) -> Result<Constant> {
     let mut bytes = Vec::new();
     tensor.all_bytes(4).for_each(|floats| bytes.extend_from_slice(floats));
     // Wide integers hold shapes and biases. A longer list of them could grow eightfold here.
-    let limit = if encoding.size() > 2 { 4 * limits::CHANNELS } else { 2 * limits::WEIGHTS };
+    let limit = if encoding.size() > 2 { limits::CHANNELS * 8 } else { 2 * limits::WEIGHTS };
     tensor.each_integer(if encoding == Encoding::I64 { 7 } else { 5 }, &mut |value| {
         bytes.extend_from_slice(&value.to_le_bytes()[..encoding.size()]);
         limits::count(&[bytes.len()], limit, "bytes in one list of integers").map(drop)
@@ -122,6 +123,10 @@ impl<'a> Operator<'a> {
             output: node.all_bytes(2).next().unwrap_or_default(),
             attributes: node.messages(5).collect::<Result<_>>()?,
         })
+    }
+
+    pub fn attribute_names(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.attributes.iter().map(|attribute| attribute.bytes(1))
     }
 
     #[inline(never)]

@@ -1,5 +1,7 @@
 //! Operators that rearrange values, and those that exporters use to work out a shape.
 
+use std::ops::Range;
+
 use super::proto::length;
 use super::value::{Map, Value, axis};
 use super::{Call, unsupported};
@@ -74,6 +76,7 @@ impl Call<'_> {
         Ok(match self.input(0)?.clone() {
             Value::Constant(constant) => Value::Constant(constant.reshaped(&dims)?),
             Value::Map(map) => Value::Map(Map { dims, ..map }),
+            Value::Direction(map) => Value::Direction(Map { dims, ..map }),
             other => other,
         })
     }
@@ -100,8 +103,11 @@ impl Call<'_> {
     pub(super) fn concat(&mut self) -> Result<Value> {
         let all = 0..self.inputs.len();
         let Value::Map(first) = self.input(0)?.clone() else {
-            let lists =
-                all.map(|index| self.constant(index)?.integers()).collect::<Result<Vec<_>>>()?;
+            let list = |index| match self.constant(index)? {
+                list if list.dims().len() == 1 => list.integers(),
+                _ => unsupported("joining constants other than shapes"),
+            };
+            let lists = all.map(list).collect::<Result<Vec<_>>>()?;
             return Ok(Value::Constant(from_integers(&lists.concat())));
         };
         let along = axis(self.operator.integer("axis").ok_or_else(damaged)?, first.dims.len())?;
@@ -117,6 +123,44 @@ impl Call<'_> {
         Ok(Value::Map(joined))
     }
 
+    pub(super) fn slice_channels(&mut self) -> Result<Map> {
+        let input = self.map(0)?;
+        let axes = self.list("axes", 3)?;
+        let (mut along, mut kept) = (None, 0..0);
+        for place in 0..self.list("starts", 1)?.ok_or_else(damaged)?.len() {
+            let named = axes.as_ref().map_or(Some(place as i64), |axes| axes.get(place).copied());
+            let at = axis(named.ok_or_else(damaged)?, input.dims.len())?;
+            match self.span(place, input.dims[at])? {
+                span if span.len() == input.dims[at] => {}
+                span if input.has_channels_on(self.graph, at) && along.is_none() => {
+                    (along, kept) = (Some(at), span)
+                }
+                _ => return unsupported("a slice of anything but channels"),
+            }
+        }
+        let Some(along) = along else { return Ok(input) };
+        let id = self.graph.join(&[(input.id, kept.clone())])?;
+        let mut part = input.with(id);
+        part.dims[along] = kept.len();
+        Ok(part)
+    }
+
+    /// What a `Slice`'s entry number `place`, or a `Shape`, keeps of `count` values.
+    fn span(&self, place: usize, count: usize) -> Result<Range<usize>> {
+        let entry =
+            |name, index| Ok(self.list(name, index)?.and_then(|list| list.get(place).copied()));
+        if entry("steps", 4)?.is_some_and(|step| step != 1) {
+            return unsupported("a slice with steps");
+        }
+        let count = count as i64;
+        let bound = |name, index, of_shape, default| -> Result<usize> {
+            let at = entry(name, index)?.or(self.operator.integer(of_shape)).unwrap_or(default);
+            Ok(if at < 0 { at + count } else { at }.clamp(0, count) as usize)
+        };
+        let start = bound("starts", 1, "start", 0)?;
+        Ok(start..bound("ends", 2, "end", count)?.max(start))
+    }
+
     /// `Shape`, and `Gather` or `Slice` of what it gives.
     pub(super) fn part_of_shape(&self) -> Result<Constant> {
         let list = match self.input(0)? {
@@ -130,18 +174,6 @@ impl Call<'_> {
                 indices.integers()?.into_iter().map(|index| Ok(list[axis(index, list.len())?]));
             return from_integers(&picked.collect::<Result<Vec<_>>>()?).reshaped(indices.dims());
         }
-        if self.scalar(4)?.is_some_and(|step| step != 1.0) {
-            return unsupported("a slice with steps");
-        }
-        let count = list.len() as i64;
-        let bound = |old: &str, index: usize, of_shape: &str, default: i64| -> Result<usize> {
-            let given = self.list(old, index)?.and_then(|list| list.first().copied());
-            let at = given.or(self.operator.integer(of_shape)).unwrap_or(default);
-            Ok(if at < 0 { at + count } else { at }.clamp(0, count) as usize)
-        };
-        Ok(from_integers(
-            list.get(bound("starts", 1, "start", 0)?..bound("ends", 2, "end", count)?)
-                .unwrap_or(&[]),
-        ))
+        Ok(from_integers(&list[self.span(0, list.len())?]))
     }
 }

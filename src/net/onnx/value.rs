@@ -10,8 +10,8 @@ use crate::net::shape::{Shape, Window};
 pub(super) enum Value {
     Constant(Constant),
     Map(Map),
-    /// The squares of a vector's values, on their way to becoming its length.
-    Squares,
+    /// The squares of a vector's values, on their way to becoming its length, with its dimensions.
+    Squares(Vec<usize>),
     /// One positive number that depends on the image, such as a vector's length.
     Length,
     /// A vector times such a number. The caller normalises the output, so the number is not computed.
@@ -45,6 +45,18 @@ impl Map {
     #[inline(never)]
     pub fn with(self, id: Id) -> Self {
         Self { id, unpadded: None, ..self }
+    }
+
+    /// If the file sees all the pixels as one list: the same view of a node that holds them so.
+    #[inline(never)]
+    pub fn flattened(self, graph: &mut Graph) -> Result<Self> {
+        let shape = graph.shape(self.id);
+        let is_image = self.is_image(graph, true) || self.is_image(graph, false);
+        if is_image || shape.pixels() == 1 || !self.dims.contains(&shape.len()) {
+            return Ok(self);
+        }
+        let id = graph.flatten(self.id, self.channels_first)?;
+        Ok(self.with(id))
     }
 
     /// Whether the file sees this as NCHW, or else as NHWC.
@@ -88,7 +100,7 @@ impl Map {
                 .is_some_and(|axis| self.has_channels_on(graph, axis)),
             _ => false,
         };
-        if !along_channels {
+        if !along_channels || constant.dims().len() > self.dims.len() {
             return unsupported("a constant that differs from pixel to pixel");
         }
         constant.per_channel(graph.shape(self.id).channels)

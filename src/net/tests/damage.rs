@@ -35,6 +35,7 @@ fn an_onnx_file_that_is_cut_anywhere_is_refused() {
 }
 
 #[test]
+#[ignore = "needs `npm run build`"]
 fn a_tflite_file_that_is_cut_is_refused() {
     let file = read("dist/assets/blazeface-short.tflite");
     for length in (0..file.len()).step_by(1013) {
@@ -50,10 +51,14 @@ fn a_refusal_names_its_cause() {
     for (file, cause) in [
         (patched(inception.clone(), b"Relu", b"Tanh"), "the operator Tanh is not supported"),
         (patched(inception.clone(), b"Relu", b"\x1b[2J"), "the operator ?[2J is not supported"),
+        (
+            patched(inception.clone(), b"strides", b"striped"),
+            "the attribute `striped` is not supported",
+        ),
         (patched(inception, &0.17f32.to_le_bytes(), &f32::NAN.to_le_bytes()), "not numbers"),
         (b"<!doctype html><title>Index</title>".to_vec(), "not an ONNX file"),
         (pointer.to_vec(), "Git LFS"),
-        (read("dist/assets/face-mesh.tflite"), "not an ONNX file"),
+        (b"\x1c\0\0\0TFL3".to_vec(), "not an ONNX file"),
     ] {
         let error = refusal(load(&file));
         assert_eq!(error.code(), "bad-model");
@@ -132,6 +137,7 @@ fn changed_bytes_in_an_onnx_file_never_panic() {
 }
 
 #[test]
+#[ignore = "needs `npm run build`"]
 fn changed_bytes_in_a_tflite_file_never_panic() {
     let original = read("dist/assets/blazeface-short.tflite");
     proptest!(config(200), |(changes in changes())| {

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::{naive, relative_error};
 use crate::net::constant::{Constant, Encoding};
-use crate::net::graph::{Activation, Filters, Graph, Id};
+use crate::net::graph::{Activation, Filters, Function, Graph, Id};
 use crate::net::shape::{Shape, Window};
 use crate::net::{Infer, Kernels, Network, Precision};
 
@@ -232,15 +232,20 @@ fn fully_connected_layers() {
 }
 
 #[crate::portable_test]
-fn pooling_resizing_and_the_sigmoid() {
+fn pooling_resizing_flattening_and_pointwise_steps() {
     for shape in SHAPES {
         let (mut builder, map) = Builder::with_map(shape);
         let graph = &mut builder.graph;
+        let mean = graph.average_pool(map, window([shape[0], shape[1]], 1, 0, 0)).unwrap();
         let mut outputs = vec![
             graph.resize(map, 2 * shape[0], 2 * shape[1]).unwrap(),
             graph.resize(map, 3, 5).unwrap(),
             graph.enlarge(map, [2, 3]).unwrap(),
-            graph.sigmoid(map).unwrap(),
+            graph.apply(map, Function::Sigmoid).unwrap(),
+            graph.multiply(map, map).unwrap(),
+            graph.multiply(map, mean).unwrap(),
+            graph.flatten(map, true).unwrap(),
+            graph.flatten(map, false).unwrap(),
         ];
         for window in [window([2, 2], 2, 0, 1), window([3, 3], 2, 1, 1), window([3, 2], 1, 2, 1)] {
             outputs.extend([

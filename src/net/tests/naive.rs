@@ -1,6 +1,6 @@
 //! Runs a graph one value at a time, with no fusing, packing or SIMD.
 
-use crate::net::graph::{Activation, Graph, Node, Op};
+use crate::net::graph::{Activation, Function, Graph, Node, Op};
 use crate::net::shape::{Shape, Window};
 
 struct Tensor {
@@ -99,7 +99,16 @@ fn operate(
                 .flat_map(|(&id, part)| part.clone().map(move |c| (id, c)));
             all.nth(channel).map(|(id, channel)| maps[id].at(y, x, channel)).unwrap()
         }
-        Op::Sigmoid => 1.0 / (1.0 + (-input.at(y, x, channel)).exp()),
+        Op::Function(Function::Sigmoid) => 1.0 / (1.0 + (-input.at(y, x, channel)).exp()),
+        Op::Function(Function::Round) => input.at(y, x, channel).round_ties_even(),
+        Op::Product => {
+            let gate = &maps[node.inputs[1]];
+            input.at(y, x, channel) * gate.at(y % gate.shape.height, x % gate.shape.width, channel)
+        }
+        Op::Flatten { channels_first: false } => input.values[channel],
+        Op::Flatten { channels_first: true } => {
+            input.values[channel % input.shape.pixels() * channels + channel / input.shape.pixels()]
+        }
         Op::Enlarge => input.at(
             y * input.shape.height / node.shape.height,
             x * input.shape.width / node.shape.width,

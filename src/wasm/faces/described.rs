@@ -55,9 +55,8 @@ impl Recognizer {
         if to_decide {
             self.0.gallery().judge(frame.query.false_match_rate)?;
         }
-        let face = self.0.pipeline().subject(&frame.image, &frame.query)?;
-        let described = frame.describe(self.0.pipeline(), &face)?;
-        into.push(described, Some(frame.for_caller(face).detection), &frame.query);
+        let (face, described) = self.0.subject(&frame.image, &frame.query)?;
+        into.push(frame.sized(described), Some(frame.for_caller(face).detection), &frame.query);
         Ok(())
     }
 

@@ -47,8 +47,12 @@ impl Frame {
     }
 
     pub(super) fn describe(&self, pipeline: &mut Pipeline, face: &Face) -> Result<DescribedFace> {
-        let mut described = pipeline.describe_face(&self.image, face)?;
+        Ok(self.sized(pipeline.describe_face(&self.image, face)?))
+    }
+
+    /// With its size in the caller's pixels.
+    pub(super) fn sized(&self, mut described: DescribedFace) -> DescribedFace {
         described.quality.size *= self.scale;
-        Ok(described)
+        described
     }
 }

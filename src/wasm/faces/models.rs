@@ -2,8 +2,14 @@
 
 use crate::convert::{Result, options_from_js};
 use ownface::net::Network;
-use ownface::{describe, locate, recognizer};
+use ownface::{describe, locate, recognizer, self_check};
 use wasm_bindgen::prelude::*;
+
+/// Whether this engine computes the known answers.
+#[wasm_bindgen(js_name = engineIsSound)]
+pub fn engine_is_sound() -> bool {
+    self_check::classic_kernels_are_sound() && self_check::face_kernels_are_sound(crate::kernels())
+}
 
 #[wasm_bindgen]
 pub struct Locator(pub(super) locate::Locator);

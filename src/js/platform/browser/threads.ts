@@ -1,5 +1,6 @@
 // Web workers: starting one, and the way back from inside it.
 import { describeError, OwnfaceError } from "../../error.js";
+import { tooOld } from "../../support.js";
 import type { Port, Thread, ThreadEvents } from "../thread.js";
 
 /** Whether work belongs in a worker unless the caller says otherwise: on a page's main thread. */
@@ -19,8 +20,21 @@ export function startThread(url: string, on: ThreadEvents): Thread {
   const script = isForeign
     ? URL.createObjectURL(new Blob([`import ${JSON.stringify(url)}`], { type: "text/javascript" }))
     : url;
+  let takesModules = false;
+  const options = {
+    name: "ownface",
+    // A browser without module workers never asks.
+    get type() {
+      takesModules = true;
+      return "module" as const;
+    },
+  };
   try {
-    const worker = new Worker(script, { type: "module", name: "ownface" });
+    const worker = new Worker(script, options);
+    if (!takesModules) {
+      worker.terminate();
+      throw tooOld("This browser has no module workers");
+    }
     worker.onmessage = ({ data }) => on.message(data);
     worker.onerror = ({ message }) => on.error(message || "the worker's script is missing or was refused");
     worker.onmessageerror = () => on.error("an answer cannot be read");
@@ -36,6 +50,7 @@ export function startThread(url: string, on: ThreadEvents): Thread {
       },
     };
   } catch (cause) {
+    if (cause instanceof OwnfaceError) throw cause;
     const message = `This page may not start a worker (${describeError(cause)}). Pass { worker: false }.`;
     throw new OwnfaceError("unsupported", message, { cause });
   }

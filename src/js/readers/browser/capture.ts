@@ -2,7 +2,7 @@ import { movable } from "../../channel/transfer.js";
 import { describeError, OwnfaceError } from "../../error.js";
 import { type Captured, type ImageInput, type Live, tagOf } from "../../pixels/captured.js";
 
-/** Colour profiles are ignored, as in Node, so that a file gives the same pixels everywhere. */
+/** Colour profiles are ignored, as they are in a file. */
 export const AS_STORED: ImageBitmapOptions = { colorSpaceConversion: "none" };
 
 const sources = new WeakMap<HTMLVideoElement, number>();
@@ -39,14 +39,21 @@ function captureVideo(video: HTMLVideoElement): Captured | Promise<Captured> {
   const live = { source, time: video.currentTime * 1000 };
   try {
     // This refers to the decoder's own frame and copies nothing.
-    const frame = new VideoFrame(video, { timestamp: 0 });
-    if (frame.displayWidth === video.videoWidth) return { kind: "picture", picture: movable(frame), live };
-    // Some browsers leave a phone's sideways recording unturned in a frame.
-    frame.close();
+    if (framesCanTurn()) return { kind: "picture", picture: movable(new VideoFrame(video, { timestamp: 0 })), live };
   } catch {
-    // A bitmap works without WebCodecs, and says why if it fails too.
+    // Drawing works wherever a video plays, and says why if it fails too.
   }
-  return captureBitmap("video", video, live);
+  return captureBitmap("video", drawn(video), live);
+}
+
+/** Elsewhere, a frame or a bitmap of a video loses a phone's rotation and the shape of its pixels. */
+const framesCanTurn = () => "rotation" in (globalThis.VideoFrame?.prototype ?? {});
+
+/** A video's frame as it is shown. */
+function drawn(video: HTMLVideoElement): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(video.videoWidth, video.videoHeight);
+  canvas.getContext("2d")?.drawImage(video, 0, 0, canvas.width, canvas.height);
+  return canvas;
 }
 
 function captureFrame(frame: VideoFrame): Captured {
