@@ -14,6 +14,10 @@ const FETCHED_ON_DEMAND = /blazeface-full|\.(map|txt)$/;
 const logOverride = { "ignored-bare-import": "silent" };
 const COMMON = { absWorkingDir: root, bundle: true, target: "es2022", write: false, logOverride };
 
+/** index.html, with each view's markup in its place. */
+export const pageSource = (path = "index.html") =>
+  readFileSync(at("www", path), "utf8").replace(/<!-- include (\S+) -->/g, (_, part) => pageSource(part));
+
 /** `[path, bytes]` of all that the page loads. The scripts sit beside assets/, which is where the package looks. */
 async function pageFiles() {
   const outdir = at("site");
@@ -39,7 +43,7 @@ async function pageFiles() {
  * Replaces `folder` with the site. All but the page itself goes under a name made from its
  * contents, so no cache can mix two builds.
  */
-export async function writeSite(folder, page = readFileSync(at("www/index.html"), "utf8")) {
+export async function writeSite(folder, page = pageSource()) {
   const files = await pageFiles();
   const hash = files.reduce((sum, [path, bytes]) => sum.update(path).update(bytes), createHash("sha256").update(page));
   const prefix = `build/${hash.digest("hex").slice(0, 12)}/`;

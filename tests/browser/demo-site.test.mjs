@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { serve } from "../../scripts/lib/server.mjs";
 import { at } from "../../scripts/lib/shell.mjs";
-import { writeSite } from "../../scripts/lib/site.mjs";
+import { pageSource, writeSite } from "../../scripts/lib/site.mjs";
 import { GROUP_PHOTO, hostDemo, openDemo, PATIENCE_MS } from "../support/demo.mjs";
 import { launchFirefox, needs } from "../support/engines.mjs";
 
@@ -51,8 +51,7 @@ test("the site on a plain static host", async (t) => {
   });
 
   await t.test("the first load after an update is the new build, and an open tab is told", async () => {
-    const source = readFileSync(at("www/index.html"), "utf8");
-    await writeSite(demo.site, source.replace("Recognise faces", "Second edition"));
+    await writeSite(demo.site, pageSource().replace("Recognise faces", "Second edition"));
     const second = await demo.context.newPage();
     await second.goto(url);
     assert.equal(await second.locator("h1:visible").textContent(), "Second edition");
