@@ -1,4 +1,5 @@
-// Starts the parts of the page. Each of them finds its own elements in index.html.
+// Starts the parts of the page. Each of them finds its own elements in its view.html.
+import { startAlbums } from "./albums/index.js";
 import { startLab } from "./lab/index.js";
 import { startLive } from "./live/index.js";
 import { startPeople } from "./people/index.js";
@@ -9,6 +10,7 @@ import { startViews } from "./ui/views.js";
 startNotices();
 startViews();
 startLive();
+startAlbums();
 startLab();
 // The offline copy waits for the models, so that it finds them in the browser's cache.
 startPeople().finally(keepOffline);

@@ -11,6 +11,7 @@ const { scope } = worker.registration;
 // Two copies of the site on one origin share the caches' names.
 const FAMILY = `ownface-site ${scope} `;
 const CACHE = FAMILY + folder;
+const PATIENCE_MS = 3000;
 
 async function install() {
   const cache = await caches.open(CACHE);
@@ -38,16 +39,26 @@ async function fetchAndKeep(event) {
   return response;
 }
 
+/**
+ * The server's answer, unless it fails or is slow and there is a copy.
+ * @param {Promise<Response>} fetching
+ * @param {RequestInfo} key
+ */
+async function freshOrKept(fetching, key) {
+  const [answer, copy] = [fetching.catch(() => Response.error()), await kept(key)];
+  if (!copy) return answer;
+  const fresh = await Promise.race([answer, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  return fresh instanceof Response && fresh.type !== "error" && fresh.status < 500 ? fresh : copy;
+}
+
 /** @param {FetchEvent} event */
 function answer(event) {
   const { request } = event;
   const path = request.url.slice(scope.length);
-  /** @param {RequestInfo} key */
-  const orKept = async (key) => (await kept(key)) ?? Response.error();
-  if (/^(index\.html)?([?#]|$)/.test(path)) return fetch(request, { cache: "no-cache" }).catch(() => orKept(scope));
+  if (/^(index\.html)?([?#]|$)/.test(path)) return freshOrKept(fetch(request, { cache: "no-cache" }), scope);
   if (path.startsWith(folder)) return kept(request).then((response) => response ?? fetchAndKeep(event));
   // ownface keeps its own copy of a model.
-  if (path.startsWith("local/") && !path.endsWith(".onnx")) return fetchAndKeep(event).catch(() => orKept(request));
+  if (path.startsWith("local/") && !path.endsWith(".onnx")) return freshOrKept(fetchAndKeep(event), request);
   return undefined;
 }
 

@@ -7,8 +7,8 @@ import { at, root } from "./shell.mjs";
 
 /** Files of the package that the page never loads. */
 const UNUSED_ASSETS = /^(opencv|tuning|facenet)|-thread/;
-/** Only photos need the full-range detector, so it is kept for offline use once a photo has fetched it. */
-const FETCHED_ON_DEMAND = /blazeface-full|\.(map|txt)$/;
+/** Files that the page does not need offline. */
+const FETCHED_ON_DEMAND = /\.(map|txt)$/;
 
 // The package's entries import shared chunks that they do not use, and esbuild is right to drop those.
 const logOverride = { "ignored-bare-import": "silent" };

@@ -102,7 +102,28 @@ impl Gallery {
         let samples = faces.iter().filter_map(report).collect();
         let enrolled =
             Enrolled { name: name.into(), added: added.len(), total: all.len(), samples };
-        Ok((change, enrolled))
+        Ok((self.plan_adding_pictures(name, faces, added)?.unwrap_or(change), enrolled))
+    }
+
+    /// A face that is enrolled again adds no sample, but gives the one that is there a picture if it lacks one.
+    fn plan_adding_pictures(
+        &self,
+        name: &str,
+        faces: &[DescribedFace],
+        added: &[Sample],
+    ) -> Result<Option<Change>> {
+        let lacked = |sample: &Sample| {
+            let mut equal = faces.iter().filter(|face| face.descriptor == sample.descriptor);
+            let is_wanted = self.header.keeps_pictures && sample.picture.is_none();
+            is_wanted.then(|| equal.find_map(|face| face.picture.clone())).flatten()
+        };
+        let gains = |person: &&Person| person.samples.iter().any(|sample| lacked(sample).is_some());
+        let Some(mut person) = self.find(name).filter(gains).cloned() else { return Ok(None) };
+        for sample in &mut person.samples {
+            sample.picture = lacked(sample).or(sample.picture.take());
+        }
+        person.samples.extend_from_slice(added);
+        self.plan_replacing(&[name], Some(person)).map(Some)
     }
 
     /// A face as a new sample, with as much of its picture as this gallery keeps.

@@ -26,7 +26,7 @@ export type ErrorCode =
 
 /** What some errors hold besides their message. */
 interface Details {
-  /** Under `mixed-people`: the places of the images that do not belong with the rest. */
+  /** In a call with several images: the place of the one at fault, or under `mixed-people` of those that do not belong. */
   images?: number[] | undefined;
   /** Under `clash`: the file's people in question. With no `enrolledAs`, their name is somebody else's here. */
   clashes?: { name: string; enrolledAs: string | null }[] | undefined;
@@ -68,17 +68,17 @@ export function toOwnfaceError(error: unknown): OwnfaceError {
   );
 }
 
-/** The error with `subject` in front of its message: "Sample 3: The image is…". */
-export function about(subject: string, error: unknown): OwnfaceError {
-  const { code, message, cause, images, clashes } = toOwnfaceError(error);
+/** The error with `subject` in front of its message: "Sample 3: The image is…". `place` is that of an image. */
+export function about(subject: string, error: unknown, place?: number): OwnfaceError {
+  const { code, message, cause, images = place === undefined ? undefined : [place], clashes } = toOwnfaceError(error);
   return new OwnfaceError(code, `${subject}: ${message}`, { images, clashes, ...(cause !== undefined && { cause }) });
 }
 
 /** Runs `work`, and says that any error is `about` the subject. */
-export async function naming<T>(subject: string, work: () => T | Promise<T>): Promise<T> {
+export async function naming<T>(subject: string, work: () => T | Promise<T>, place?: number): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    throw about(subject, error);
+    throw about(subject, error, place);
   }
 }

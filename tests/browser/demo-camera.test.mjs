@@ -33,8 +33,10 @@ test("a visit with a camera", needsData, async (t) => {
     await page.reload();
     await restartWith([ada[0]], { gain: 0.18 });
     await page.locator("#name").fill("Ada");
-    await press("Enrol");
+    await page.locator("#enrol-button").dblclick({ delay: 150 });
     await see("#prompt", "more light");
+    await press("Enrol");
+    await see("#news", "taking pictures already");
     await press("Cancel");
     await see("#faces", "Nobody is enrolled yet");
     assert.deepEqual(await names(), []);
@@ -67,7 +69,7 @@ test("a visit with a camera", needsData, async (t) => {
     await faces.dispose();
     assert.ok(seen.box.x + seen.box.width / 2 > picture.width / 2, "a face on the frame's left shows on the right");
     assert.ok(overlap(seen.box, { ...box, x: box.x - picture.x, y: box.y - picture.y }) > 0.7);
-    const flips = await page.locator(".box bdi").evaluate((label) => {
+    const flips = await page.locator(".box p").evaluate((label) => {
       const chain = (element) => (element ? [element, ...chain(element.parentElement)] : []);
       return chain(label).filter((element) => new DOMMatrix(getComputedStyle(element).transform).a < 0).length;
     });
@@ -111,21 +113,15 @@ test("a visit with a camera", needsData, async (t) => {
     await see(".box.known", "Ada");
   });
 
-  await t.test("nothing left the page, and the detector for group photos was never fetched", () => {
+  await t.test("nothing left the page", () => {
     const sent = demo.requests.filter((request) => !request.url().startsWith("blob:"));
     assert.ok(sent.some((request) => request.url().endsWith("blazeface-short.tflite")));
     for (const request of sent) {
       assert.ok(request.url().startsWith(demo.url), request.url());
-      assert.doesNotMatch(request.url(), /blazeface-full|\?/);
+      assert.doesNotMatch(request.url(), /\?/);
       assert.deepEqual([request.method(), request.postData()], ["GET", null]);
     }
     assert.deepEqual(demo.faults, []);
-  });
-
-  await t.test("offline without that detector, a photo's large faces are still named", async () => {
-    await demo.choose("Choose photos", ada[4]);
-    await see("#news", "Only large faces");
-    await see(".box.known", "Ada");
   });
 });
 
@@ -165,6 +161,39 @@ test("a turn to the user's own left unlocks, under a mirrored preview", needsDat
   await see("#lock-state", /^(Unlocked|Still locked)$/);
   assert.equal(await page.locator("#lock-detail").textContent(), "Welcome, Ada.");
   assert.equal(await page.locator("#stage.mirrored").count(), 1);
+});
+
+test("trials with a photo count against nobody, and a wait outlasts a change of method", async (t) => {
+  const demo = await openDemo(t, { film: [GROUP_PHOTO] });
+  const { page, press, see } = demo;
+  await demo.enrolGroup(["Ada"]);
+  const failures = () => page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("unlock")));
+  await demo.go("Unlock");
+  await press("Try it with the photo");
+  await see("#lock", "Still locked");
+  await page.locator('#stage[data-shows="photo"]').waitFor();
+  assert.deepEqual(await failures(), []);
+
+  // An attempt is counted when it starts. Its count is raised, to spare the test five of them.
+  await press("Unlock");
+  await see("#prompt-text", /./);
+  const [key] = await failures();
+  await press("Cancel");
+  await see("#lock-state", /^Locked$/);
+  await page.reload();
+  await page.evaluate((key) => localStorage.setItem(key, `7 ${Date.now()}`), key);
+  const seconds = async () => Number(/in (\d+) s/.exec(await page.textContent("#lock-wait"))[1]);
+  await press("Unlock");
+  await see("#lock-wait", "Try again in");
+  const first = await seconds();
+  await demo.go("Recognise");
+  await demo.useMethod("lbph");
+  await demo.go("Unlock");
+  await page.locator("#lock-wait", { hasNotText: `in ${first} s` }).waitFor();
+  await press("Unlock");
+  await see("#lock-state", "Still locked");
+  assert.ok((await seconds()) < first);
+  assert.deepEqual(demo.faults, []);
 });
 
 async function failsAndPhotosWork({ page, press, see, choose, enrol }, message) {

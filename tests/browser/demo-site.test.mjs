@@ -3,11 +3,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
+import sirv from "sirv";
 import { serve } from "../../scripts/lib/server.mjs";
 import { at } from "../../scripts/lib/shell.mjs";
 import { pageSource, writeSite } from "../../scripts/lib/site.mjs";
 import { GROUP_PHOTO, hostDemo, openDemo, PATIENCE_MS } from "../support/demo.mjs";
 import { launchFirefox, needs } from "../support/engines.mjs";
+import { jpeg, portraits } from "../support/portraits.mjs";
 
 test("the site on a plain static host", async (t) => {
   const demo = await openDemo(t);
@@ -68,6 +70,52 @@ test("the site on a plain static host", async (t) => {
       (await page.evaluate(() => caches.keys())).filter((name) => name.startsWith("ownface-site")).length,
       1,
     );
+  });
+});
+
+test("after one visit, the page does without its server", async (t) => {
+  const demo = await openDemo(t);
+  const { page, press, see } = demo;
+  const files = sirv(demo.site, { dev: true });
+  let answer = files;
+  const host = await serve({ "/": (request, response) => answer(request, response) });
+  t.after(host.close);
+
+  await t.test("a model that fails to load is said to, and is tried again", async () => {
+    answer = (request, response) =>
+      request.url.endsWith("compact.bin") ? response.writeHead(503).end() : files(request, response);
+    await page.goto(host.url);
+    await see("#problem", "Could not load");
+    assert.doesNotMatch(await page.innerText("body"), /node_modules|erase everything to|assets/);
+    answer = files;
+    await page.locator("#problem").getByRole("button", { name: "Try again" }).click();
+    await see("#no-people", "Nobody is enrolled");
+    await see("#offline", "Ready to work offline");
+  });
+
+  for (const [how, failure] of [
+    ["answers 502", (_request, response) => response.writeHead(502).end()],
+    ["hangs", () => {}],
+  ]) {
+    await t.test(`when it ${how}`, async () => {
+      answer = failure;
+      await page.reload();
+      await see("#no-people", "Nobody is enrolled");
+    });
+  }
+
+  await t.test("offline, several photos are enrolled, and one is tried in Unlock", async () => {
+    host.close();
+    await page.reload();
+    const [ada] = await portraits();
+    await demo.choose("Choose photos", [await jpeg("a.jpg", ada.clone()), await jpeg("b.jpg", ada.flop())]);
+    await page.getByLabel("All these photos").check();
+    await demo.enrol("Ada");
+    await see("#people li", "Ada2 samples");
+    await demo.go("Unlock");
+    await press("Try it with the photo");
+    await see("#lock", "Still locked");
+    assert.equal(await page.textContent("#problem"), "");
   });
 });
 

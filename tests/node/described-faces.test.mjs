@@ -153,3 +153,13 @@ test("landmarks come when they are asked for, in the image's pixels", needsData,
     assert.deepEqual([landmarks.length, landmarks[1]], [468, keypoints.nose]);
   }
 });
+
+test("a sample that is enrolled again gains the picture that it lacked, and keeps its id", async () => {
+  const picture = { data: new Uint8Array(112 * 112 * 3).fill(90), width: 112, height: 112 };
+  const faces = await createRecognizer({ keepPictures: true });
+  const [first, second] = [madeUp(1, 0), madeUp(1, 1)];
+  const { samples } = await faces.enroll("Ada", first);
+  const { added } = await faces.enroll("Ada", [{ ...first, picture }, second]);
+  const [kept, bare] = await faces.samples("Ada");
+  assert.deepEqual([added, kept.id, kept.picture.data[0], bare.picture], [1, samples[0].id, 90, undefined]);
+});

@@ -105,7 +105,11 @@ test("every call that takes `face` obeys it", needsData, async () => {
 
 test("an enrolment is all or none, and reports what is doubtful", needsData, async () => {
   const faces = await createRecognizer();
-  await assert.rejects(faces.enroll("a", [caltech(0, 0), pattern(0, 0)]), { code: "no-face", message: /^Image 1/ });
+  await assert.rejects(faces.enroll("a", [caltech(0, 0), pattern(0, 0)]), {
+    code: "no-face",
+    message: /^Image 1/,
+    images: [1],
+  });
   await assert.rejects(faces.enroll("a", []), { code: "bad-samples" });
   assert.deepEqual(await faces.names(), []);
 

@@ -62,11 +62,26 @@ export async function openDemo(t, { film, args = [], view = "", context: setting
   return { ...host, browser, context, page, camera, faults, requests, ...visitor(page) };
 }
 
+/** How many records each of the browser's databases holds, leaving out the empty ones. */
+export const storedRecords = (page) =>
+  page.evaluate(async () => {
+    const settled = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const counts = {};
+    for (const { name } of await indexedDB.databases()) {
+      const database = await settled(indexedDB.open(name));
+      const count = await settled(database.transaction("records").objectStore("records").count());
+      if (count) counts[name.split("/").at(-1)] = count;
+      database.close();
+    }
+    return counts;
+  });
+
 export function visitor(page) {
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
   /** Waits for an element with this text. */
   const see = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-  const isIdle = () => page.locator("[aria-busy]").waitFor({ state: "detached" });
+  const isIdle = () => page.waitForFunction(() => !document.querySelector("[aria-busy]"));
   const choose = async (button, files) => {
     const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(button)]);
     await chooser.setFiles(files);
@@ -78,15 +93,43 @@ export function visitor(page) {
     choose,
     names: () => page.locator("#people bdi").allTextContents(),
     go: (view) => page.getByRole("link", { name: view }).click(),
-    async enrol(name) {
+    /** `anyway` expects to be asked about a doubt. */
+    async enrol(name, { anyway = false } = {}) {
       await page.locator("#name").fill(name);
       await press("Enrol");
+      if (anyway) await press("Enrol anyway");
       await page.waitForFunction(() => document.querySelector("#name").value === "");
     },
+    /** Enrols the group photo's faces, from the left. */
+    async enrolGroup(names) {
+      await choose("Choose photos", GROUP_PHOTO);
+      for (const [place, name] of names.entries()) {
+        await page.locator("#faces input").nth(place).check();
+        await this.enrol(name);
+        await see("#faces li", `${place + 1} · ${name}`);
+      }
+    },
+    /** Agrees to keep pictures, if it is asked. */
     async useMethod(method) {
       await page.locator("#method").selectOption(method);
-      await page.locator("#method-note", { hasNotText: "Loading" }).waitFor();
+      const done = page.locator("#method-note", { hasNotText: "Loading" });
+      await done.or(page.locator("dialog[open]")).waitFor();
+      if (await page.locator("dialog").isVisible()) await press("Keep pictures");
+      await done.waitFor();
       assert.equal(await page.locator("#method").inputValue(), method);
+    },
+    /** Fails on any control that a finger could miss. */
+    async checkTargets() {
+      const small = await page
+        .locator("button, nav a, select, summary, label:has(input), input:not(label *)")
+        .evaluateAll((all) =>
+          all.flatMap((control) => {
+            const { width, height } = control.getBoundingClientRect();
+            return control.checkVisibility() && Math.min(width, height) < 44 ? control.outerHTML : [];
+          }),
+        );
+      assert.deepEqual(small, []);
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
     },
     /** Returns the path of the file that the button saves. */
     async save(button) {

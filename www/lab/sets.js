@@ -3,7 +3,7 @@ import { createRecognizer } from "ownface";
 import { decode } from "ownface/classic";
 import { labelFiles } from "ownface/report";
 import { counted } from "../ui/dom.js";
-import { hasCode, messageOf } from "../ui/notices.js";
+import { hasCode, messageOf } from "../ui/messages.js";
 import { fetchFile } from "../ui/offers.js";
 
 /** @import { ImageInput } from "ownface" */

@@ -1,20 +1,26 @@
 // The enrolment form. It takes its samples from the photo on the stage, or else from the camera.
+import { enrolWithCare } from "../people/doubts.js";
 import * as roster from "../people/roster.js";
-import { byId, counted } from "../ui/dom.js";
-import { clearProblem, hasCode, tell, warn } from "../ui/notices.js";
+import { byId, isRepeatClick } from "../ui/dom.js";
+import { clearProblem, tell } from "../ui/notices.js";
 import * as camera from "./camera.js";
 import { takePictures } from "./guide.js";
 import * as photos from "./photos.js";
 import { clearFaces } from "./results.js";
 import * as stage from "./stage.js";
 
+/** @import { Source } from "../people/doubts.js" */
+
 const nameField = byId("name", HTMLInputElement);
 const allPhotos = byId("all-photos", HTMLInputElement);
 const button = byId("enrol-button", HTMLButtonElement);
+const cancel = byId("cancel-enrolment");
 
-let isBusy = false;
+let isFilming = false;
+/** @type {Promise<unknown>} The last of the enrolments that were asked for. */
+let queue = Promise.resolve();
 
-export const isEnrolling = () => isBusy;
+export const isEnrolling = () => isFilming;
 
 /** Says where the samples will come from. */
 export function describeSource() {
@@ -25,82 +31,62 @@ export function describeSource() {
     : "The camera takes five pictures by itself, and tells you how to move.";
 }
 
-/** @param {import("ownface").Enrolled} report */
-function announce({ name, added, total, samples }) {
-  const done = added
-    ? `Enrolled ${name}, who now has ${counted(total, "sample")}.`
-    : `${name} has this sample already.`;
-  const namesake = samples.find(({ enrolledAs }) => enrolledAs !== null)?.enrolledAs;
-  if (namesake) warn(`${done} This face also matches ${namesake}, so the two will be hard to tell apart.`);
-  else if (samples.some(({ unlikeTheRest }) => unlikeTheRest)) warn(`${done} They may not all show one person.`);
-  else tell(done);
-}
-
+/** @returns {Promise<Source>} */
 async function fromPhotos() {
-  if (allPhotos.checked && photos.allFiles().length > 1) return { images: photos.allFiles(), options: {} };
-  const subject = await photos.chosenFace();
-  if (!subject?.options.face) throw new Error("No face was found in this photo. Choose another.");
-  return { images: [subject.file], options: { ...subject.options } };
+  if (allPhotos.checked) return { images: photos.allFiles() };
+  const { file, face } = await photos.chosenFace();
+  if (!face) throw new Error(`No face was found in ${file.name}. Choose another photo.`);
+  return { images: [file], face };
 }
 
-/** @param {() => void} cancel */
-async function fromCamera(cancel) {
-  // A recognizer that finishes loading takes the stage, so it must be there first.
-  await Promise.all([roster.recognizer(), camera.ensureOn()]);
-  const signal = stage.takeStage();
-  clearFaces("Enrolling…");
-  stage.reveal();
-  const onclick = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    cancel();
-  };
-  Object.assign(button, { textContent: "Cancel", className: "", onclick });
+/**
+ * @param {() => void} resume Gives the stage back to recognition.
+ * @returns {Promise<Source>}
+ */
+async function fromCamera(resume) {
+  isFilming = true;
+  /** @type {AbortSignal | undefined} */
+  let signal;
   try {
-    return { images: await takePictures(signal), options: { face: /** @type {const} */ ("aligned") } };
+    // A recognizer that finishes loading takes the stage, so it must be there first.
+    await Promise.all([roster.recognizer(), camera.ensureOn()]);
+    signal = stage.takeStage();
+    clearFaces("Enrolling…");
+    stage.reveal();
+    cancel.hidden = false;
+    return { images: await takePictures(signal) };
   } catch (error) {
     // Stopping the camera also fails the call that was under way.
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
     throw error;
   } finally {
-    Object.assign(button, { textContent: "Enrol", className: "primary", onclick: null });
-  }
-}
-
-/** @param {() => void} resume Gives the stage back to recognition. */
-async function enrol(resume) {
-  const name = nameField.value.trim();
-  if (!name) throw new Error("Type a name first.");
-  clearProblem();
-  const usesCamera = photos.allFiles().length === 0;
-  try {
-    const samples = await (usesCamera ? fromCamera(resume) : fromPhotos());
-    button.setAttribute("aria-busy", "true");
-    (await roster.enrol({ name, ...samples })).forEach(announce);
-    if (nameField.value.trim() === name) nameField.value = "";
-    allPhotos.checked = false;
-  } catch (error) {
-    if (hasCode(error, "mixed-people")) {
-      return warn(`This would put more than one person under the name ${name}, so nothing was enrolled.`);
-    }
-    if (hasCode(error, "no-face") && !allPhotos.checked) {
-      return warn("That face is turned too far, or too faint, to be recognised. Choose another.");
-    }
-    if (!hasCode(error, "multiple-faces") && !hasCode(error, "no-face")) throw error;
-    warn("Not every photo shows exactly one face, so none was enrolled. Enrol them one at a time.");
-  } finally {
-    button.removeAttribute("aria-busy");
-    if (usesCamera) resume();
+    [isFilming, cancel.hidden] = [false, true];
+    if (!signal?.aborted) resume();
   }
 }
 
 /** @param {() => void} resume */
+async function enrol(resume) {
+  const name = nameField.value.trim().normalize();
+  if (!name) throw new Error("Type a name first.");
+  if (isFilming) return tell("The camera is taking pictures already. Wait for it, or press Cancel.");
+  clearProblem();
+  // The face is the one that is picked now, however long the enrolments before it take.
+  const taking = photos.allFiles().length > 0 ? fromPhotos() : fromCamera(resume);
+  const turn = Promise.allSettled([taking, queue]).then(async () => enrolWithCare(name, await taking));
+  queue = turn;
+  button.setAttribute("aria-busy", "true");
+  const isEnrolled = await turn.finally(() => queue === turn && button.removeAttribute("aria-busy"));
+  if (isEnrolled && nameField.value.trim().normalize() === name) [nameField.value, allPhotos.checked] = ["", false];
+}
+
+/** @param {() => void} resume */
 export function startEnrolment(resume) {
-  byId("enrol").addEventListener("submit", async (event) => {
+  button.addEventListener("click", (event) => isRepeatClick(event) && event.preventDefault());
+  cancel.addEventListener("click", resume);
+  photos.events.addEventListener("set", () => Object.assign(allPhotos, { checked: false }));
+  byId("enrol").addEventListener("submit", (event) => {
     event.preventDefault();
-    if (isBusy) return;
-    isBusy = true;
-    await enrol(resume).finally(() => {
-      isBusy = false;
-    });
+    enrol(resume);
   });
 }

@@ -3,7 +3,8 @@ import * as roster from "../people/roster.js";
 import { onRateChange } from "../people/settings.js";
 import { byId, onFiles } from "../ui/dom.js";
 import { onDrop } from "../ui/drop.js";
-import { currentView, onViewChange } from "../ui/views.js";
+import { onRetry } from "../ui/notices.js";
+import { currentView, isLiveView, onViewChange } from "../ui/views.js";
 import * as camera from "./camera.js";
 import { describeSource, isEnrolling, startEnrolment } from "./enrol.js";
 import * as photos from "./photos.js";
@@ -21,20 +22,21 @@ async function resume() {
   const view = currentView();
   describeSource();
   byId("spoof").hidden = !hasPhotos();
-  if (hasPhotos() && view !== "lab") return view === "recognise" ? photos.recognise(signal) : photos.display(signal);
+  if (hasPhotos() && isLiveView()) return view === "recognise" ? photos.recognise(signal) : photos.display(signal);
   clearFaces();
   if (camera.isOn() && view === "recognise") await watch(signal);
 }
 
 function startPhotoInputs() {
   const input = byId("photo-files", HTMLInputElement);
-  const isLive = () => currentView() !== "lab";
   byId("choose-photos").addEventListener("click", () => input.click());
   onFiles(input, photos.use);
   // Hidden files come along when a folder is dropped.
-  onDrop(isLive, (dropped) => photos.use(dropped.map(({ file }) => file).filter(({ name }) => !name.startsWith("."))));
+  onDrop(isLiveView, (dropped) =>
+    photos.use(dropped.map(({ file }) => file).filter(({ name }) => !name.startsWith("."))),
+  );
   document.addEventListener("paste", ({ clipboardData }) => {
-    if (isLive() && clipboardData?.files.length) photos.use([...clipboardData.files]);
+    if (isLiveView() && clipboardData?.files.length) photos.use([...clipboardData.files]);
   });
 }
 
@@ -48,14 +50,15 @@ export function startLive() {
     resume();
   });
   onViewChange(() => {
-    if (currentView() === "lab") camera.stop();
+    if (!isLiveView()) camera.stop();
     resume();
   });
   // A watch follows changes to the people by itself. A photo has to be searched again.
   const isRecognising = () => currentView() === "recognise";
   roster.events.addEventListener("people", () => hasPhotos() && isRecognising() && resume());
   onRateChange(() => isRecognising() && !isEnrolling() && resume());
-  roster.events.addEventListener("method", () => camera.isOn() && resume());
+  roster.events.addEventListener("method", () => camera.isOn() && isRecognising() && !isEnrolling() && resume());
+  onRetry(resume);
 
   camera.startCameraButtons();
   startPhotoInputs();

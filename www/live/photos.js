@@ -1,43 +1,64 @@
 // Photos that were chosen, dropped or pasted: a strip of them, and the faces in the one on the stage.
-import { decode } from "ownface/classic";
-import { CLOSE_UP } from "../people/methods.js";
 import { recognizer } from "../people/roster.js";
 import { falseMatchRate } from "../people/settings.js";
 import { byId, el } from "../ui/dom.js";
-import { clearProblem, hasCode, messageOf, tell } from "../ui/notices.js";
-import { canvasOf } from "../ui/pictures.js";
+import { aboutFile } from "../ui/messages.js";
+import { clearProblem, tell } from "../ui/notices.js";
+import { showFile } from "../ui/pictures.js";
 import { clearFaces, listFaces, outline } from "./results.js";
 import * as stage from "./stage.js";
 
 /** Each thumbnail is a decoded photo. Large sets belong in the lab. */
 const MOST_PHOTOS = 40;
 
-/** Fires `change` when another photo is to be shown. */
+/** The smallest face that is looked for, as a share of the longer side. */
+const MIN_FACE = 0.05;
+
+/** Fires `change` when another photo is to be shown, and `set` when these photos give way to others. */
 export const events = new EventTarget();
 
 const strip = byId("strip");
 
-/** @type {{ file: File, image: HTMLImageElement }[]} */
+/**
+ * @typedef {object} Photo
+ * @property {File} file
+ * @property {HTMLImageElement} image Its thumbnail.
+ * @property {Promise<void>} [loading]
+ * @property {import("ownface").IdentifiedFace[]} [faces] From left to right.
+ * @property {number} [chosen] The place of the face to enrol, which stays whenever they are named again.
+ */
+
+/** @type {Photo[]} */
 let photos = [];
 let place = 0;
-/** @type {Promise<{ file: File, options: import("ownface").SubjectOptions }> | undefined} */
-let subject;
+/** @type {Photo | undefined} The one whose faces are in the list. */
+let listed;
 
 export const allFiles = () => photos.map(({ file }) => file);
 
-/**
- * The photo on the stage, and the options that pick the chosen face in it.
- * @returns {Promise<Awaited<typeof subject>>}
- */
+/** @param {Photo} photo */
+async function identify(photo) {
+  const faces = await recognizer();
+  const start = performance.now();
+  const found = await faces
+    .identify(photo.file, { minFace: MIN_FACE, falseMatchRate: falseMatchRate() })
+    .catch((error) => Promise.reject(aboutFile(photo.file, error)));
+  photo.faces = found.toSorted((a, b) => a.box.x - b.box.x);
+  photo.chosen ??= found[0] && photo.faces.indexOf(found[0]);
+  return { faces: photo.faces, ms: performance.now() - start };
+}
+
+/** The photo on the stage, and the face that is picked in it at the time of the call. */
 export async function chosenFace() {
-  const awaited = subject;
-  // A search is cut short by the next one, whose answer then counts.
-  return awaited?.catch((error) => (subject === awaited ? Promise.reject(error) : chosenFace()));
+  const photo = /** @type {Photo} */ (photos[place]);
+  if (!photo.faces) await identify(photo);
+  return { file: photo.file, face: photo.faces?.[photo.chosen ?? 0] };
 }
 
 export function clear() {
   for (const { image } of photos) URL.revokeObjectURL(image.src);
-  [photos, place, subject] = [[], 0, undefined];
+  [photos, place, listed] = [[], 0, undefined];
+  events.dispatchEvent(new Event("set"));
   strip.replaceChildren();
   strip.hidden = true;
   stage.photo.removeAttribute("src");
@@ -75,67 +96,20 @@ export async function display(signal) {
   const photo = photos[place];
   if (!photo) throw new Error("There is no photo to show.");
   const { file, image } = photo;
-  const load = () => Object.assign(stage.photo, { src: image.src }).decode();
   try {
-    await load().catch(async () => {
-      signal.throwIfAborted();
-      // ownface reads PGM, which browsers do not. For a file that neither reads, it says what is wrong.
-      const canvas = canvasOf(await decode(file));
-      URL.revokeObjectURL(image.src);
-      image.src = URL.createObjectURL(await new Promise((resolve) => canvas.toBlob((blob) => resolve(blob ?? file))));
-      signal.throwIfAborted();
-      await load();
-    });
+    photo.loading ??= showFile(image, file);
+    await photo.loading;
+    signal.throwIfAborted();
+    await Object.assign(stage.photo, { src: image.src }).decode();
   } catch (error) {
+    photo.loading = undefined;
     signal.throwIfAborted();
     stage.show("nothing");
-    throw new Error(`${file.name}: ${messageOf(error)}`);
+    throw aboutFile(file, error);
   }
   signal.throwIfAborted();
   stage.show("photo");
   return file;
-}
-
-/** @param {File} file */
-async function identify(file) {
-  /** @param {import("ownface").CallOptions} search */
-  const attempt = async (search) => {
-    const faces = await recognizer();
-    const start = performance.now();
-    const found = await faces.identify(file, { ...search, falseMatchRate: falseMatchRate() });
-    return { found, search, ms: performance.now() - start };
-  };
-  return attempt({}).catch(async (error) => {
-    if (!hasCode(error, "bad-model")) throw new Error(`${file.name}: ${messageOf(error)}`);
-    // Offline, and the detector for small faces has never been fetched.
-    const result = await attempt(CLOSE_UP);
-    tell("Only large faces are looked for until this page is online again.");
-    return result;
-  });
-}
-
-/** @param {AbortSignal} signal */
-async function search(signal) {
-  clearFaces("Looking for faces…");
-  const file = await display(signal);
-  const { found, search, ms } = await identify(file);
-  signal.throwIfAborted();
-  stage.showTiming(`${ms.toFixed(0)} ms`);
-
-  /** @type {import("ownface").SubjectOptions} */
-  const options = { ...search };
-  const faces = found.toSorted((a, b) => a.box.x - b.box.x);
-  const isGroup = faces.length > 1;
-  /** @param {number} index */
-  const choose = (index) => {
-    options.face = faces[index];
-    outline(faces, isGroup ? index : undefined);
-  };
-  const stranger = found.find(({ name, quality }) => name === null && !quality.flaws.includes("unfitted"));
-  const chosen = faces.indexOf(stranger ?? /** @type {typeof faces[0]} */ (found[0]));
-  choose(chosen);
-  listFaces(faces, isGroup ? { chosen, choose } : undefined);
-  return { file, options };
 }
 
 /**
@@ -143,9 +117,26 @@ async function search(signal) {
  * @param {AbortSignal} signal
  */
 export async function recognise(signal) {
-  subject = search(signal);
-  await subject.catch((error) => {
-    if (!signal.aborted) clearFaces();
+  const photo = /** @type {Photo} */ (photos[place]);
+  // The same photo's list stays, so that a face can be picked meanwhile.
+  if (listed !== photo) clearFaces("Looking for faces…");
+  listed = photo;
+  try {
+    await display(signal);
+    const { faces, ms } = await identify(photo);
+    signal.throwIfAborted();
+    stage.showTiming(`${ms.toFixed(0)} ms`);
+    /** @param {number} index */
+    const choose = (index) => {
+      photo.chosen = index;
+      outline(faces, index);
+    };
+    const choice = faces.length > 1 ? { chosen: photo.chosen ?? 0, choose } : undefined;
+    outline(faces, choice?.chosen);
+    listFaces(faces, MIN_FACE, choice);
+  } catch (error) {
+    signal.throwIfAborted();
+    clearFaces();
     throw error;
-  });
+  }
 }

@@ -1,7 +1,9 @@
 // One click for a visitor with no camera: enrols the sample people, then shows other photos.
+import { enrol } from "../people/edits.js";
 import * as roster from "../people/roster.js";
+import { settleMethod } from "../people/settings.js";
 import { byId, counted } from "../ui/dom.js";
-import { tell } from "../ui/notices.js";
+import { clearProblem, tell } from "../ui/notices.js";
 import { fetchFile, offers } from "../ui/offers.js";
 import * as photos from "./photos.js";
 
@@ -11,27 +13,40 @@ const button = byId("samples");
 const fetchAll = (urls) => Promise.all(urls.map((url) => fetchFile(url)));
 
 /**
- * Several photos show one person. A lone photo may show a group, and then each face is somebody.
+ * Each person's faces. Several photos show one person. A lone photo may show a group, and then each face is somebody.
  * @param {string[]} urls
  */
 async function peopleIn(urls) {
-  const images = await fetchAll(urls);
-  const faces = await roster.recognizer();
-  const found = await Promise.all(images.map((image) => faces.detect(image)));
-  if (images.length > 1) return [{ images, options: { face: found.map(([largest]) => largest) } }];
-  return found.flat().map((face) => ({ images, options: { face } }));
+  const [images, main] = await Promise.all([fetchAll(urls), roster.mainRecognizer()]);
+  const face = images.length > 1 ? "largest" : undefined;
+  const faces = (await Promise.all(images.map((image) => main.describe(image, { face })))).flat();
+  return images.length > 1 ? [faces] : faces.map((face) => [face]);
+}
+
+/** A name that none of the visitor's own people has. */
+function freeName() {
+  const taken = new Set(roster.people().map(({ name }) => name));
+  let number = 1;
+  while (taken.has(`Person ${number}`)) number += 1;
+  return `Person ${number}`;
 }
 
 /** @param {NonNullable<import("../ui/offers.js").Offers["photos"]>} offer */
-async function trySamples({ enrol, show, credit }) {
+async function trySamples(offer) {
   if (button.hasAttribute("aria-busy")) return;
   button.setAttribute("aria-busy", "true");
+  clearProblem();
   try {
-    const [people, shown] = await Promise.all([Promise.all(enrol.map(peopleIn)), fetchAll(show)]);
-    const named = people.flat().map((person, index) => ({ name: `Person ${index + 1}`, ...person }));
-    photos.use(shown, credit);
-    await roster.enrol(...named);
-    tell(`Enrolled ${counted(named.length, "sample person", "sample people")}. Pick another photo from the strip.`);
+    const [found, shown] = await Promise.all([Promise.all(offer.enrol.map(peopleIn)), fetchAll(offer.show)]);
+    const [people, main] = [found.flat(), await roster.mainRecognizer()];
+    await settleMethod();
+    for (const faces of people) {
+      // A second press finds them enrolled.
+      const [known] = await main.identify(faces.slice(0, 1));
+      if (!known?.name) await enrol(freeName(), faces);
+    }
+    photos.use(shown, offer.credit);
+    tell(`Enrolled ${counted(people.length, "sample person", "sample people")}. Pick another photo from the strip.`);
   } finally {
     button.removeAttribute("aria-busy");
   }

@@ -27,6 +27,8 @@ const size = () =>
     ? { width: video.videoWidth, height: video.videoHeight }
     : { width: photo.naturalWidth, height: photo.naturalHeight };
 
+export const longerSide = () => Math.max(...Object.values(size()));
+
 function fit() {
   const { width, height } = size();
   if (showing() !== "nothing" && height > 0) stage.style.setProperty("--ratio", String(width / height));
@@ -47,13 +49,15 @@ export function show(what, mirrored = false) {
 /** On a phone the controls can be a screen away from the picture. */
 export const reveal = () => stage.scrollIntoView({ block: "nearest" });
 
-/** @param {{ box: import("ownface").Detection["box"], label: string, kind: string }[]} faces */
+/** @param {{ box: import("ownface").Detection["box"], label: string, number?: number, kind: string }[]} faces */
 export function drawBoxes(faces) {
   const { width, height } = size();
   const mirrored = stage.classList.contains("mirrored");
   while (boxes.children.length > faces.length) boxes.lastChild?.remove();
-  for (const [index, { box, label, kind }] of faces.entries()) {
-    const outline = /** @type {HTMLElement} */ (boxes.children[index] ?? boxes.appendChild(el("div", {}, el("bdi"))));
+  for (const [index, { box, label, number, kind }] of faces.entries()) {
+    const outline = /** @type {HTMLElement} */ (
+      boxes.children[index] ?? boxes.appendChild(el("div", {}, el("p", {}, el("b"), el("bdi"))))
+    );
     const left = mirrored ? width - box.x - box.width : box.x;
     outline.className = `box ${kind}`;
     outline.classList.toggle("low", box.y + box.height > 0.9 * height);
@@ -61,7 +65,8 @@ export function drawBoxes(faces) {
     outline.style.top = `${(100 * box.y) / height}%`;
     outline.style.width = `${(100 * box.width) / width}%`;
     outline.style.height = `${(100 * box.height) / height}%`;
-    setText(outline.firstChild ?? outline, label);
+    setText(outline.querySelector("b") ?? outline, `${number ?? ""}`);
+    setText(outline.querySelector("bdi") ?? outline, label);
   }
 }
 

@@ -1,10 +1,13 @@
 // The Unlock card. The challenges, the checks and the wait after failures are all ownface's.
+import { USUAL } from "../people/methods.js";
 import * as roster from "../people/roster.js";
 import { falseMatchRate } from "../people/settings.js";
-import { byId, el } from "../ui/dom.js";
+import { openStore, withCopy } from "../people/stores.js";
+import { byId, el, isRepeatClick } from "../ui/dom.js";
 import { clearProblem } from "../ui/notices.js";
 import * as camera from "./camera.js";
 import { holdUpPhoto } from "./held-photo.js";
+import { isChecking, keepWaitsOf, showLock, showOutcome } from "./lock.js";
 import * as photos from "./photos.js";
 import * as stage from "./stage.js";
 
@@ -17,29 +20,18 @@ const form = byId("unlock-form", HTMLFormElement);
 const who = byId("unlock-name", HTMLSelectElement);
 const button = byId("unlock-button", HTMLButtonElement);
 
-/**
- * @param {"locked" | "checking" | "unlocked" | "refused"} state
- * @param {string} detail
- */
-function showLock(state, detail) {
-  const titles = { locked: "Locked", checking: "Checking…", unlocked: "Unlocked", refused: "Still locked" };
-  byId("lock").dataset.state = state;
-  byId("lock-state").textContent = titles[state];
-  byId("lock-detail").textContent = detail;
-  button.textContent = state === "checking" ? "Cancel" : "Unlock";
-  button.classList.toggle("primary", state !== "checking");
-}
-
-const isChecking = () => byId("lock").dataset.state === "checking";
-
 const lock = () => showLock("locked", who.length ? "Press Unlock to start." : "Enrol someone under Recognise first.");
 
-async function listNames() {
-  const [names, chosen] = [await (await roster.recognizer()).names(), who.value];
+function listNames() {
+  const [names, chosen] = [roster.people().map(({ name }) => name), who.value];
   who.replaceChildren(...names.map((name) => el("option", { value: name, selected: name === chosen }, name)));
   for (const control of [who, button, byId("spoof")]) control.toggleAttribute("disabled", names.length === 0);
+  keepWaitsOf(names);
   if (!isChecking()) lock();
 }
+
+/** The method of the store that has the chosen person. The one that is chosen has no say, so it gives no fresh tries. */
+const ownMethod = () => roster.people().find(({ name }) => name === who.value)?.samples[0]?.method ?? USUAL;
 
 function chosenChallenges() {
   const challenges = /** @type {Challenge[]} */ (new FormData(form).getAll("challenge"));
@@ -47,14 +39,16 @@ function chosenChallenges() {
   return challenges;
 }
 
-/** @param {UnlockOptions} options */
-async function attempt(options) {
+/**
+ * @param {import("ownface").Recognizer} faces
+ * @param {UnlockOptions} options
+ */
+async function attempt(faces, options) {
   const name = who.value;
   showLock("checking", "Follow the prompts on the picture.");
   stage.reveal();
   try {
-    const faces = await roster.recognizer();
-    const { unlocked, message } = await faces.unlock(name, stage.video, {
+    const result = await faces.unlock(name, stage.video, {
       ...options,
       falseMatchRate: falseMatchRate(),
       onPrompt({ ask, text, done, total }) {
@@ -62,8 +56,7 @@ async function attempt(options) {
         if (!options.signal?.aborted) stage.showPrompt(text, { done, total, turn });
       },
     });
-    showLock(unlocked ? "unlocked" : "refused", unlocked ? `Welcome, ${name}.` : message);
-    byId("lock").scrollIntoView({ block: "nearest" });
+    showOutcome(name, result);
   } catch (error) {
     lock();
     options.signal?.throwIfAborted();
@@ -74,10 +67,10 @@ async function attempt(options) {
 async function withCamera() {
   const challenges = chosenChallenges();
   await camera.ensureOn();
-  await attempt({ challenges, signal: stage.takeStage() });
+  await attempt(await openStore(ownMethod()), { challenges, signal: stage.takeStage() });
 }
 
-/** Shows that even the right person's photo does not unlock. */
+/** Shows that even the right person's photo does not unlock. The trial runs on a copy, so it counts against nobody. */
 async function withPhoto() {
   const challenges = chosenChallenges();
   const signal = stage.takeStage();
@@ -88,7 +81,7 @@ async function withPhoto() {
   who.value = face.name ?? who.value;
   signal.throwIfAborted();
   await holdUpPhoto(face.box, signal);
-  await attempt({ challenges, signal, timeout: PHOTO_TIMEOUT_MS });
+  await withCopy(ownMethod(), (copy) => attempt(copy, { challenges, signal, timeout: PHOTO_TIMEOUT_MS }));
 }
 
 /** @param {() => void} resume Ends an attempt, and gives the stage back. */
@@ -107,6 +100,7 @@ export function startUnlock(resume) {
     running ??= run().finally(finish);
     await running;
   };
+  button.addEventListener("click", (event) => isRepeatClick(event) && event.preventDefault());
   form.addEventListener("submit", toggle(withCamera));
   byId("spoof").addEventListener("click", toggle(withPhoto));
   who.addEventListener("change", () => (isChecking() ? resume() : lock()));

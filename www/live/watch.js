@@ -4,6 +4,8 @@ import { falseMatchRate } from "../people/settings.js";
 import { listFaces, outline } from "./results.js";
 import { showTiming, video } from "./stage.js";
 
+/** The smallest face that is looked for, as a share of the longer side. */
+const MIN_FACE = 0.15;
 /** Boxes follow every frame. Numbers change more slowly, so that they can be read. */
 const LIST_MS = 250;
 const TIMING_MS = 1000;
@@ -17,7 +19,7 @@ export async function watch(signal) {
     const now = performance.now();
     outline(tracks);
     if (now - listed >= LIST_MS) {
-      listFaces(tracks);
+      listFaces(tracks, MIN_FACE);
       listed = now;
     }
     period.frames += 1;
@@ -29,5 +31,5 @@ export async function watch(signal) {
     }
   };
   const faces = await recognizer();
-  await (await faces.watch(video, { onFrame, signal, falseMatchRate: falseMatchRate() })).done;
+  await (await faces.watch(video, { onFrame, signal, minFace: MIN_FACE, falseMatchRate: falseMatchRate() })).done;
 }

@@ -1,4 +1,5 @@
 // The list of people, and the choice of method.
+import { onRetry } from "../ui/notices.js";
 import { startBackup } from "./backup.js";
 import { startList } from "./list.js";
 import { recognizer } from "./roster.js";
@@ -9,5 +10,6 @@ export async function startPeople() {
   startList();
   startBackup();
   startSettings();
+  onRetry(recognizer);
   await recognizer();
 }

@@ -1,61 +1,57 @@
-// The People card: who is enrolled, forgetting one of them, and erasing everything.
+// The People card: who is enrolled, what is kept of them, and erasing everything.
 import { ask } from "../ui/dialog.js";
-import { byId, counted, el, latestOnly } from "../ui/dom.js";
-import { tell } from "../ui/notices.js";
-import { choiceOf, METHODS } from "./methods.js";
+import { button, byId, counted } from "../ui/dom.js";
+import { hasCode, messageOf } from "../ui/messages.js";
+import { retryButton, tell } from "../ui/notices.js";
+import * as edits from "./edits.js";
+import { personRow } from "./person.js";
+import { mayKeepPictures } from "./pictures.js";
 import * as roster from "./roster.js";
+import { isStoring } from "./stores.js";
 
-const nextRender = latestOnly();
+const state = byId("no-people");
 let shown = "";
 
-/** @param {string} name */
-async function forget(name) {
-  await roster.forget(name);
-  byId("people-title").focus();
-  tell(`Forgot ${name} under every method.`);
+function whatIsKept() {
+  if (!isStoring()) return "This page may not store data here, so people last only until you leave it.";
+  return mayKeepPictures()
+    ? "Kept in this browser, encrypted, with a small picture of each sample. Erase everything stops that."
+    : "Kept in this browser, encrypted. Enrolling stores numbers and no pictures.";
 }
 
-/** @param {{ name: string, samples: number }} person */
-function row({ name, samples }) {
-  const detail = samples ? counted(samples, "sample") : "Enrol again to use this method";
-  const button = el("button", { className: "small plain", onclick: () => forget(name) }, "Forget");
-  button.setAttribute("aria-label", `Forget ${name}`);
-  return el("li", {}, el("span", {}, el("bdi", {}, name), el("small", {}, detail)), button);
-}
-
-/** @param {import("./methods.js").Choice} method */
-function whatIsKept(method) {
-  if (!roster.isStoring()) return "This page may not store data here, so people last only until you leave it.";
-  return METHODS[method].keepsPictures
-    ? "This method refits on pictures, so it keeps a small grey crop of each sample, encrypted, in this browser."
-    : "Kept in this browser, encrypted, as numbers and not as pictures.";
-}
-
-async function render() {
-  const signal = nextRender();
-  const [people, faces] = await Promise.all([roster.people(), roster.recognizer()]);
-  signal.throwIfAborted();
-  byId("keeping").textContent = whatIsKept(choiceOf(faces));
-  byId("no-people").textContent = people.length ? "" : "Nobody is enrolled yet.";
-  byId("export", HTMLButtonElement).disabled = !people.some(({ samples }) => samples > 0);
+function render() {
+  const people = roster.people();
+  byId("keeping").textContent = whatIsKept();
+  state.textContent = people.length ? "" : "Nobody is enrolled yet.";
+  byId("export", HTMLButtonElement).disabled = people.length === 0;
   // Drawing the same list again would lose the keyboard's place in it.
-  if (shown === JSON.stringify(people)) return;
-  shown = JSON.stringify(people);
-  byId("people").replaceChildren(...people.map(row));
+  const outline = JSON.stringify(people, (key, value) => (key === "picture" ? Boolean(value) : value));
+  if (shown !== outline) byId("people").replaceChildren(...people.map(personRow));
+  shown = outline;
+}
+
+/** @param {unknown} error */
+function showFailure(error) {
+  const repair = async () => tell(`Repaired. ${counted(await edits.repair(), "enrolment")} could not be saved.`);
+  state.replaceChildren(
+    `${messageOf(error)} `,
+    hasCode(error, "bad-gallery") ? button("Repair", repair) : retryButton(),
+  );
 }
 
 async function eraseEverything() {
-  const text = "Everyone who is enrolled in this browser is removed, under every method. This cannot be undone.";
-  const question = { title: "Erase everything?", text, action: "Erase", danger: true };
-  if (await ask(question, roster.eraseEverything)) tell("Everything was erased.");
+  const text = "Everyone who is enrolled in this browser is removed, with any pictures. This cannot be undone.";
+  const erase = async (/** @type {() => void} */ commit) => {
+    commit();
+    await edits.eraseEverything();
+  };
+  if (await ask({ title: "Erase everything?", text, action: "Erase", danger: true }, erase)) {
+    tell("Everything was erased.");
+  }
 }
 
 export function startList() {
   roster.events.addEventListener("people", render);
-  // Another tab may have changed the list meanwhile.
-  addEventListener("focus", () => shown && render());
+  roster.events.addEventListener("failure", (event) => showFailure(/** @type {CustomEvent} */ (event).detail));
   byId("erase").addEventListener("click", eraseEverything);
-  roster.recognizer().catch(() => {
-    byId("no-people").textContent = "The list could not be opened. Reload, or erase everything to start again.";
-  });
 }

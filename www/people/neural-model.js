@@ -1,8 +1,7 @@
 // SFace's model file: the one that the local server offers, or one that the visitor picked.
 import { createRecognizer } from "ownface";
-import { hasCode } from "../ui/notices.js";
+import { hasCode } from "../ui/messages.js";
 import { offers } from "../ui/offers.js";
-import { METHODS } from "./methods.js";
 
 const CACHE = "ownface-demo-model";
 const KEY = "picked.onnx";
@@ -26,8 +25,6 @@ export const hasModel = async () => Boolean((await offers).model ?? (await picke
  */
 export async function optionsFor(method) {
   if (method === "compact") return {};
-  // Their store was made with Fisher-LBP, and so were the files that visitors have exported.
-  if (METHODS[method].keepsPictures) return { method, model: { preset: "fisher-lbp" } };
   if (method !== "neural") return { method };
   const source = (await offers).model ?? (await (await pickedModel())?.arrayBuffer());
   if (!source) throw new Error("SFace needs its model. Choose Neural (SFace) under Method to pick the file.");

@@ -1,184 +1,139 @@
-// The page's recognizer and its people. A visitor enrols once and may then switch between methods:
-// an enrolment goes at once to every store that keeps no pictures, and from memory to the one that
-// does, only if the visitor picks Eigenfaces or Fisherfaces before leaving.
-import { createRecognizer, eraseStore, forgetInStore } from "ownface";
-import { hasCode } from "../ui/notices.js";
-import { ALL_METHODS, ALL_STORES, choiceOf, METHODS, USUAL } from "./methods.js";
-import { dropPickedModel, hasModel, optionsFor } from "./neural-model.js";
+// The one list of people, and the recognizer for the chosen method. Changes are made one at a time, and after each
+// the list is read again from the stores, in this tab and in every other.
+import { hasCode } from "../ui/messages.js";
+import { ALL_METHODS, USUAL } from "./methods.js";
+import { hasModel } from "./neural-model.js";
+import { samplesOf } from "./pictures.js";
+import { prefer, preference } from "./preferences.js";
+import { createStandIn } from "./stand-in.js";
+import { closeEmpty, openAll, openStore, openStores, storeOf } from "./stores.js";
 
-/** @import { ImageInput, Recognizer, SubjectOptions } from "ownface" */
+/** @import { Recognizer, Sample } from "ownface" */
 /** @import { Choice } from "./methods.js" */
-/** @typedef {{ name: string, images: ImageInput[], options: SubjectOptions }} Enrolment */
+/**
+ * @typedef {object} Person
+ * @property {string} name
+ * @property {(Sample & { method: Choice })[]} samples `method` is that of the store which holds one.
+ * @property {number} usable How many samples the chosen method has.
+ */
 
-const REMEMBERED_METHOD = "ownface-demo-method";
-
-/** Fires `people` when the list may have changed, and `method` when the recognizer has. */
+/** Fires `people` when the list may have changed, `method` when the recognizer has, and `failure` when neither loads. */
 export const events = new EventTarget();
 
+const otherTabs = new BroadcastChannel("ownface-demo");
+
+/** @type {Choice} */
+let method = USUAL;
+/** @type {Awaited<ReturnType<typeof createStandIn>> | undefined} */
+let standIn;
 /** @type {Recognizer | undefined} */
 let current;
-/** @type {(Enrolment & { stores: Set<string> })[]} This visit's enrolments, and the stores that have each. */
-let recent = [];
-/** @type {Set<string>} Names under the methods that were in use earlier in this visit. */
-const earlierNames = new Set();
-/** An insecure page has no cryptography, and a browser may refuse storage. People then last for the visit. */
-let canStore = isSecureContext;
+/** @type {Person[]} */
+let list = [];
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
+let changes = 0;
 
-export const isStoring = () => canStore;
+export const people = () => list;
+export const chosenMethod = () => method;
+
+/** Grows with every change to the people, in any tab. */
+export const revision = () => changes;
 
 /**
- * Makes one change at a time, in order.
  * @template T
  * @param {() => Promise<T>} work
  */
-function change(work) {
-  const result = queue.then(work).finally(() => current && events.dispatchEvent(new Event("people")));
+function inTurn(work) {
+  const result = queue.then(work);
   queue = result.catch(() => {});
   return result;
 }
 
-/**
- * @param {Choice} method
- * @returns {Promise<Recognizer>}
- */
-async function open(method) {
-  try {
-    const store = canStore ? METHODS[method].store : undefined;
-    return await createRecognizer({ ...(await optionsFor(method)), store });
-  } catch (error) {
-    if (!hasCode(error, "storage") || current) throw error;
-    canStore = false;
-    return open(method);
-  }
-}
+/** @param {Choice} wanted */
+async function rebuild(wanted) {
+  await closeEmpty();
+  const main = await openStore(USUAL);
+  // Pictures outlast their samples by one change, which can be undone.
+  const samples = await samplesOf(main, new Set(list.flatMap(({ samples }) => samples.map(({ id }) => id))));
+  const suits = standIn?.method === wanted && standIn.readsStore === (storeOf(wanted) !== undefined);
+  const next = wanted === USUAL ? undefined : suits ? standIn : await createStandIn(wanted);
+  await next?.fill(samples);
 
-/**
- * Gives a recognizer those of this visit's enrolments that its store lacks.
- * @param {Recognizer} faces
- */
-async function catchUp(faces) {
-  const { store } = METHODS[choiceOf(faces)];
-  // Someone who was forgotten in another tab must not come back.
-  const names = new Set(await current?.names());
-  recent = recent.filter(({ name }) => names.has(name));
-  for (const { name, images, options, stores } of recent) {
-    if (canStore && stores.has(store)) continue;
-    // The method that the visitor enrolled under has judged that they show one person.
-    await faces.enroll(name, images, { ...options, force: true });
-    stores.add(store);
-  }
-}
-
-async function catchUpOtherStores() {
-  for (const method of ALL_METHODS) {
-    const { store, keepsPictures } = METHODS[method];
-    if (keepsPictures || recent.every(({ stores }) => stores.has(store))) continue;
-    if (method === "neural" && !(await hasModel())) continue;
-    // What fails here is tried again, and reported, when the visitor picks that method.
-    await open(method)
-      .then((faces) => catchUp(faces).finally(() => faces.dispose()))
-      .catch(() => {});
-  }
-}
-
-/** @param {Choice} method */
-async function switchTo(method) {
-  if (current && choiceOf(current) === method) return current;
-  const faces = await open(method);
-  await catchUp(faces).catch((error) => faces.dispose().then(() => Promise.reject(error)));
-  for (const name of (await current?.names()) ?? []) earlierNames.add(name);
-  const previous = current;
-  current = faces;
-  if (canStore) localStorage.setItem(REMEMBERED_METHOD, method);
-  events.dispatchEvent(new Event("method"));
-  await previous?.dispose();
-  return faces;
-}
-
-async function openRemembered() {
-  let remembered = "";
-  try {
-    remembered = localStorage.getItem(REMEMBERED_METHOD) ?? "";
-  } catch {
-    canStore = false;
-  }
-  const method = ALL_METHODS.find((method) => method === remembered) ?? USUAL;
-  return switchTo(method).catch((error) => (method === USUAL ? Promise.reject(error) : switchTo(USUAL)));
-}
-
-/**
- * @template T
- * @param {(faces: Recognizer) => Promise<T>} work
- */
-const changeCurrent = (work) => change(async () => work(current ?? (await openRemembered())));
-
-/** The recognizer in use. Ask for it anew for each call, since the method may change. */
-export const recognizer = async () => current ?? changeCurrent(async (faces) => faces);
-
-/** @param {Choice} method */
-export const useMethod = (method) => change(() => switchTo(method));
-
-/** Everyone, with 0 samples for those who are enrolled only under another method. */
-export async function people() {
-  const enrolled = await (await recognizer()).people();
-  const names = new Set(enrolled.map(({ name }) => name));
-  return [...enrolled, ...[...earlierNames].filter((name) => !names.has(name)).map((name) => ({ name, samples: 0 }))];
-}
-
-/** @param {Enrolment[]} enrolments */
-export const enrol = (...enrolments) =>
-  changeCurrent(async (faces) => {
-    const reports = [];
-    for (const { name, images, options } of enrolments) {
-      const report = await faces.enroll(name, images, options);
-      recent.push({ name: report.name, images, options, stores: new Set([METHODS[choiceOf(faces)].store]) });
-      reports.push(report);
+  const faces = next?.faces ?? main;
+  const usable = new Map((await faces.people()).map(({ name, samples }) => [name, samples]));
+  /** @type {Map<string, Person>} */
+  const everyone = new Map();
+  for (const store of openStores()) {
+    for (const name of store.faces === main ? samples.keys() : await store.faces.names()) {
+      const own = (store.faces === main && samples.get(name)) || (await store.faces.samples(name));
+      const person = everyone.get(name) ?? { name, samples: [], usable: usable.get(name) ?? 0 };
+      person.samples.push(...own.map((sample) => ({ ...sample, method: store.method })));
+      everyone.set(name, person);
     }
-    events.dispatchEvent(new Event("people"));
-    if (canStore) await catchUpOtherStores();
-    return reports;
+  }
+
+  const [previous, isNew] = [standIn, faces !== current];
+  [method, standIn, current, list] = [wanted, next, faces, [...everyone.values()]];
+  if (isNew) events.dispatchEvent(new Event("method"));
+  events.dispatchEvent(new Event("people"));
+  if (previous !== next) await previous?.faces.dispose();
+}
+
+/**
+ * @param {Choice} wanted
+ * @returns {Promise<void>}
+ */
+const refresh = (wanted) =>
+  // Another tab may remove somebody between two reads.
+  rebuild(wanted).catch((error) => (hasCode(error, "unknown-name") ? refresh(wanted) : Promise.reject(error)));
+
+async function load() {
+  if (current) return current;
+  try {
+    await openAll();
+    const remembered = ALL_METHODS.find((method) => method === preference("method")) ?? USUAL;
+    await refresh(remembered === "neural" && !(await hasModel()) ? USUAL : remembered);
+  } catch (error) {
+    events.dispatchEvent(new CustomEvent("failure", { detail: error }));
+    throw error;
+  }
+  return /** @type {Recognizer} */ (/** @type {unknown} */ (current));
+}
+
+/** The recognizer for the chosen method. Ask for it anew for each call. After a failure, asking tries again. */
+export const recognizer = async () => current ?? inTurn(load);
+
+/** The recognizer of the main store, whatever the method. */
+export const mainRecognizer = () => recognizer().then(() => openStore(USUAL));
+
+/** @param {Choice} wanted */
+export const useMethod = (wanted) =>
+  inTurn(async () => {
+    await load();
+    await refresh(wanted);
+    if (wanted !== preference("method")) prefer("method", wanted);
   });
 
 /**
- * Removes a person under every method.
- * @param {string} name
+ * Changes the stores.
+ * @template T
+ * @param {() => Promise<T>} work
+ * @param {{ starting?: boolean }} [options] `starting` is for work that must be done before anything can load.
  */
-export const forget = (name) =>
-  changeCurrent(async (faces) => {
-    recent = recent.filter((enrolment) => enrolment.name !== name);
-    earlierNames.delete(name);
-    // The list loses the name last, so that it never hides someone who is still stored.
-    const others = canStore ? ALL_STORES.filter((store) => store !== METHODS[choiceOf(faces)].store) : [];
-    await Promise.all(others.map((store) => forgetInStore(store, name)));
-    await faces.forget(name);
+export const change = (work, { starting = false } = {}) =>
+  inTurn(async () => {
+    if (!starting) await load();
+    try {
+      return await work();
+    } finally {
+      changes += 1;
+      otherTabs.postMessage("changed");
+      await (current ? refresh(starting ? USUAL : method) : load());
+    }
   });
 
-/** Leaves nothing of the visitor's in the browser. It also works when a store is too damaged to open. */
-export const eraseEverything = () =>
-  change(async () => {
-    recent = [];
-    if (canStore) await Promise.all([...ALL_STORES.map((store) => eraseStore(store)), dropPickedModel()]);
-    await current?.erase();
-    earlierNames.clear();
-    await switchTo(USUAL);
-    if (canStore) localStorage.removeItem(REMEMBERED_METHOD);
-  });
-
-/**
- * Adds the people of an exported file, and switches to the method that made it.
- * @param {ArrayBuffer} gallery
- * @param {string | undefined} passphrase
- */
-export const importGallery = (gallery, passphrase) =>
-  change(async () => {
-    // A gallery reopens with its own method, unless that needs a model.
-    const file = await createRecognizer({ gallery, passphrase }).catch(async (error) => {
-      if (!hasCode(error, "bad-model")) throw error;
-      return createRecognizer({ gallery, passphrase, ...(await optionsFor("neural")) });
-    });
-    const [names, plain] = await Promise.all([file.names(), file.save({ plain: true }), file.dispose()]);
-    await (await switchTo(choiceOf(file))).import(plain);
-    return { names, method: choiceOf(file) };
-  });
+otherTabs.onmessage = () => {
+  changes += 1;
+  if (current) inTurn(() => openAll().then(() => refresh(method)));
+};

@@ -9,7 +9,7 @@
  */
 export function byId(id, type) {
   const found = document.getElementById(id);
-  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`index.html lacks #${id}.`);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`The page lacks #${id}.`);
   return /** @type {T} */ (/** @type {Element} */ (found));
 }
 
@@ -25,6 +25,21 @@ export function el(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
+}
+
+/** The second click of a double click, which may land on whatever the first has moved under the pointer. */
+export const isRepeatClick = (/** @type {MouseEvent} */ event) => event.detail > 1;
+
+/**
+ * A new button, which a double click presses once.
+ * @param {string} text
+ * @param {() => unknown} act
+ * @param {{ className?: string, label?: string }} [options] `label` is for those who cannot see what is beside it.
+ */
+export function button(text, act, { className = "small", label } = {}) {
+  const created = el("button", { type: "button", className, onclick: (event) => isRepeatClick(event) || act() }, text);
+  if (label) created.setAttribute("aria-label", label);
+  return created;
 }
 
 /**

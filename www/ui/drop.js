@@ -2,6 +2,9 @@
 
 /** @typedef {{ path: string, file: File }} PlacedFile */
 
+/** @type {(file: File) => PlacedFile} A file that was picked, alone or with its folder. */
+export const placed = (file) => ({ path: file.webkitRelativePath || file.name, file });
+
 /**
  * @param {FileSystemEntry} entry
  * @returns {Promise<PlacedFile[]>}
@@ -25,7 +28,7 @@ async function filesIn(entry) {
 /** @param {DataTransferItem} item */
 function filesOf(item) {
   const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-  return entry ? filesIn(entry) : file ? [{ path: file.name, file }] : [];
+  return entry ? filesIn(entry) : file ? [placed(file)] : [];
 }
 
 /**

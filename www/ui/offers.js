@@ -18,6 +18,6 @@ export const offers = fetch("local/offers.json")
  */
 export async function fetchFile(url, signal) {
   const response = await fetch(url, { signal }).catch(() => signal?.throwIfAborted());
-  if (!response?.ok) throw new Error(`Cannot load ${url}. Check that npm start is still running.`);
+  if (!response?.ok) throw new Error("Could not load the sample pictures. Check your connection, and try again.");
   return new File([await response.blob()], decodeURIComponent(url.replace(/.*\//, "")));
 }

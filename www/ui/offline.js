@@ -1,5 +1,5 @@
 // Installs the service worker, and says when the page can do without the network.
-import { byId, el } from "./dom.js";
+import { button, byId } from "./dom.js";
 import { warn } from "./notices.js";
 
 /** Once a newer build has taken over, the files that this page has not yet loaded are gone. */
@@ -7,7 +7,10 @@ async function offerUpdate() {
   const page = await (await fetch("./")).text();
   const build = /build\/\w+\//.exec(import.meta.url)?.[0] ?? "";
   if (page.includes(build)) return;
-  warn("This page has been updated.", el("button", { className: "small", onclick: () => location.reload() }, "Reload"));
+  warn(
+    "This page has been updated.",
+    button("Reload", () => location.reload()),
+  );
 }
 
 export async function keepOffline() {

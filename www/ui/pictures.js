@@ -26,3 +26,31 @@ export function canvasOf({ data, width, height }) {
  * @param {import("ownface").ImageInput} image
  */
 export const thumbnail = async (image) => canvasOf(await decode(image, { maxSide: 256 }));
+
+/**
+ * @param {import("ownface").RawImage} image
+ * @returns {Promise<Blob>}
+ */
+export const jpegOf = (image) =>
+  new Promise((resolve) => canvasOf(image).toBlob((blob) => resolve(blob ?? new Blob()), "image/jpeg", 0.85));
+
+/**
+ * Shows a file in an `<img>`. ownface reads PGM and TIFF, which browsers do not. For a file that neither reads, it says
+ * what is wrong.
+ * @param {HTMLImageElement} image
+ * @param {File} file
+ */
+export async function showFile(image, file) {
+  /** @param {Blob} blob */
+  const load = (blob) => {
+    URL.revokeObjectURL(image.src);
+    image.src = URL.createObjectURL(blob);
+    return image.src;
+  };
+  const own = load(file);
+  await image.decode().catch(async () => {
+    const copy = image.src === own && (await jpegOf(await decode(file)));
+    // Another file may have been asked for meanwhile.
+    if (copy && image.src === own && load(copy)) await image.decode();
+  });
+}

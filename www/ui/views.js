@@ -1,7 +1,7 @@
 // Shows the part of the page that the address names: elements list their views in `data-views`.
 import { clearProblem } from "./notices.js";
 
-const TITLES = { recognise: "Recognise", unlock: "Unlock", lab: "Lab" };
+const TITLES = { recognise: "Recognise", unlock: "Unlock", albums: "Albums", lab: "Lab" };
 
 /** @typedef {keyof typeof TITLES} View */
 
@@ -9,6 +9,9 @@ export function currentView() {
   const name = location.hash.slice(1);
   return /** @type {View} */ (Object.hasOwn(TITLES, name) ? name : "recognise");
 }
+
+/** Whether the view has the camera and the stage. */
+export const isLiveView = () => ["recognise", "unlock"].includes(currentView());
 
 /** @param {() => unknown} listener */
 export const onViewChange = (listener) => addEventListener("hashchange", listener);

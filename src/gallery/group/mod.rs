@@ -19,9 +19,9 @@ const MAX_FACES: usize = 200_000;
 /// The most values in all descriptors, which bounds the memory under a model whose descriptors are long.
 const MAX_VALUES: usize = 1 << 27;
 /// Groups are joined at this many times the false match rate, divided by the number of faces.
-const ALLOWANCE: f64 = 7200.0;
+const ALLOWANCE: f64 = 3000.0;
 /// But never at more than this many times the rate.
-const MAX_ALLOWANCE: f64 = 15.0;
+const MAX_ALLOWANCE: f64 = 5.0;
 
 /// A face, by its photo's index and its index among that photo's faces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -241,7 +241,7 @@ export class FacesEngine implements UnlockEngine, WatchEngine, GuideEngine<Descr
           if (source.kind === "described") faces.addTemplate(source.template, source.picture, query);
           else recognizer.capture(faces, await this.#frame([source, query]), toDecide);
         } catch (error) {
-          throw shots.length > 1 ? about(nameOf(index), error) : error;
+          throw shots.length > 1 ? about(nameOf(index), error, index) : error;
         }
         onEach?.(index + 1);
       }

@@ -53,7 +53,7 @@ export function shoot(inputs: FaceInput[], options: SubjectOptions): Shot[] | Pr
   const withSource = async (query: Query, index: number): Promise<Shot> => {
     const input = inputs[index] as FaceInput;
     const hold = async () => (isFaceData(input) ? holdFace(input) : capture(input));
-    return [await (inputs.length > 1 ? naming(`Image ${index}`, hold) : hold()), query];
+    return [await (inputs.length > 1 ? naming(`Image ${index}`, hold, index) : hold()), query];
   };
   return Promise.all(queries.map(withSource));
 }

@@ -1,0 +1,58 @@
+// The Albums view: takes photos in, and says what became of them.
+import { progressBar } from "../lab/progress.js";
+import { byId, counted, el, onFiles } from "../ui/dom.js";
+import { onDrop, placed } from "../ui/drop.js";
+import { clearProblem, tell } from "../ui/notices.js";
+import { currentView } from "../ui/views.js";
+import { startAlbum } from "./album.js";
+import { startGroups } from "./groups.js";
+import { add, clear, events, library } from "./library.js";
+
+const progress = progressBar("album-progress");
+const summary = byId("album-summary");
+const invitation = summary.textContent;
+
+/** @param {import("../ui/drop.js").PlacedFile[]} files */
+function addFiles(files) {
+  if (!byId("album-progress").hidden)
+    return tell("The last photos are still being read. Wait for them, or press Cancel.");
+  clearProblem();
+  return progress.run((job) => add(files, job));
+}
+
+function summarise() {
+  const { photos, groups, notes } = library;
+  const faces = counted(
+    groups.reduce((sum, { places }) => sum + places.length, 0),
+    "face",
+  );
+  const faceless = photos.filter(({ faces }) => faces.length === 0).length;
+  const rest = faceless ? ` In ${counted(faceless, "photo")}, no face of 5% of the longer side or more was found.` : "";
+  const isEmpty = photos.length + notes.length === 0;
+  summary.textContent = isEmpty
+    ? invitation
+    : `${faces} in ${counted(photos.length, "photo")}, sorted into ${counted(groups.length, "album")}.${rest}`;
+  byId("album-clear").hidden = isEmpty;
+  const list = el("ul", { tabIndex: 0 }, ...notes.map((note) => el("li", {}, note)));
+  byId("album-notes").replaceChildren(el("summary", {}, `Left out ${counted(notes.length, "file")}`), list);
+  byId("album-notes").hidden = notes.length === 0;
+}
+
+export function startAlbums() {
+  for (const [button, field] of Object.entries({
+    "album-folder": "album-folder-files",
+    "album-photos": "album-photo-files",
+  })) {
+    const input = byId(field, HTMLInputElement);
+    byId(button).addEventListener("click", () => input.click());
+    onFiles(input, (files) => addFiles(files.map(placed)));
+  }
+  onDrop(() => currentView() === "albums", addFiles);
+  byId("album-clear").addEventListener("click", () => {
+    progress.cancel();
+    clear();
+  });
+  events.addEventListener("change", summarise);
+  startGroups();
+  startAlbum();
+}
