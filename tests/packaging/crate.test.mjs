@@ -1,6 +1,9 @@
-// The Rust example, as its own documentation says to run it.
+// The Rust examples, as their own documentation says to run them.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { createRecognizer } from "ownface";
 import { cargoBuild } from "../../scripts/lib/setup.mjs";
@@ -29,4 +32,17 @@ test("without the model files, it says where they come from", () => {
   const { status, stderr } = verify("nowhere", "probe.jpg", "photo.jpg");
   assert.equal(status, 1);
   assert.match(stderr, /Cannot read nowhere.*dist\/assets of the npm package/);
+});
+
+test("the README's program knows somebody on another day, and refuses a stranger", needsData, (t) => {
+  const [program] = cargoBuild(["--quiet", "--example", "selfie"]);
+  const cwd = mkdtempSync(join(tmpdir(), "ownface-crate-"));
+  t.after(() => rmSync(cwd, { recursive: true }));
+  cpSync(at("dist/assets"), join(cwd, "assets"), { recursive: true });
+  const copy = (frame, name) => writeFileSync(join(cwd, name), readFileSync(shared("data/nuaa/live", `${frame}.jpg`)));
+  copy("0001/day1-0000", "ada-1.jpg");
+  for (const [frame, expected] of Object.entries({ "0001/day2-0000": "true", "0004/day2-0000": "false" })) {
+    copy(frame, "selfie.jpg");
+    assert.equal(execFileSync(program, { cwd, encoding: "utf8" }).trim(), expected);
+  }
 });

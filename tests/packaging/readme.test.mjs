@@ -1,43 +1,51 @@
-// Runs each ```js block of the README, as it stands, in an app that has installed the tarball.
+// Runs the README's programs, as they stand, in an app that has installed the tarball.
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { at } from "../../scripts/lib/shell.mjs";
-import { dataSet, needsData, shared, split } from "../support/data.mjs";
+import { needsData, shared } from "../support/data.mjs";
 import { installApp } from "../support/installed.mjs";
+import { codeBlocks, savePrograms } from "../support/programs.mjs";
 
 const app = installApp();
-const blocks = [...readFileSync(at("README.md"), "utf8").matchAll(/^```js\r?\n(.*?)^```/gms)].map(([, code]) => code);
+const programs = savePrograms("README.md", app);
 
-/** What each example must have computed, by a variable that it declares. */
-const CHECKS = {
-  match: "assert.equal(match, true);",
-  faces: 'await faces.enroll("Grace", stranger); assert.equal((await faces.identify(stranger))[0].name, "Grace");',
-  label: "assert.equal(label, samples[0].label);",
-};
+const copy = (source, name) => writeFileSync(app.path(name), readFileSync(shared("data", source)));
 
-test("the README has examples", () => assert.ok(blocks.length > 0));
-
-for (const [index, code] of blocks.entries()) {
-  test(`example ${index + 1} of the README runs`, needsData, async () => {
-    const photo = (name) => shared("data/caltech", `${name}.jpg`);
-    // One person at one webcam, who is enrolled on one day and comes back on another.
-    const frame = (name) => shared("data/nuaa/live/0001", `${name}.jpg`);
-    const given = {
-      photo1: frame("day1-0000"),
-      photo2: frame("day1-0242"),
-      selfie: frame("day2-0000"),
-      // Node has no <video>, so a photo stands for its frame.
-      video: frame("day2-0243"),
-      stranger: photo("p02/image_0022"),
-      samples: split(dataSet("orl"), 2).train,
-    };
-    cpSync(shared("models/face_recognition_sface_2021dec_int8bq.onnx"), app.path("models/sface.onnx"));
-    const checks = Object.keys(CHECKS).filter((name) => new RegExp(`^const [^=]*\\b${name}\\b`, "m").test(code));
-    assert.ok(checks.length > 0, "Add a check of this example's result to CHECKS.");
-    const before = ['import assert from "node:assert/strict";', `Object.assign(globalThis, ${JSON.stringify(given)});`];
-    writeFileSync(app.path("example.js"), [...before, code, ...checks.map((name) => CHECKS[name])].join("\n"));
-    const printed = await app.node("example.js");
-    if (code.includes("console.log(name")) assert.match(printed, /^Ada /);
-  });
+/** One person at one webcam is enrolled on one day. On another day they come back, or a stranger does. */
+async function visits(program) {
+  copy("nuaa/live/0001/day1-0000.jpg", "ada-1.jpg");
+  copy("nuaa/live/0001/day1-0242.jpg", "ada-2.jpg");
+  const visit = (person) => {
+    copy(`nuaa/live/${person}/day2-0000.jpg`, "selfie.jpg");
+    return app.node(program);
+  };
+  return { ada: await visit("0001"), stranger: await visit("0004") };
 }
+
+test("each program of the README has a test here", () => {
+  assert.deepEqual(programs, ["first.mjs", "sface.mjs", "classic.mjs"]);
+});
+
+test("the first program knows somebody on another day, and does not name a stranger", needsData, async () => {
+  const { ada, stranger } = await visits("first.mjs");
+  assert.match(ada, /^true\nAda \{\s+x: /);
+  assert.match(stranger, /^false\nunknown \{\s+x: /);
+});
+
+test("so does the one with SFace", needsData, async () => {
+  cpSync(shared("models/face_recognition_sface_2021dec_int8bq.onnx"), app.path("models/sface.onnx"));
+  assert.deepEqual(await visits("sface.mjs"), { ada: "true\n", stranger: "false\n" });
+});
+
+test("the classic program names a crop that it was not trained on", needsData, async () => {
+  for (const [label, person] of Object.entries({ ada: "s1", grace: "s2" })) {
+    for (const n of [1, 2, 3, 4]) copy(`orl/${person}/${n}.pgm`, `${label}-${n}.pgm`);
+  }
+  assert.equal(await app.node("classic.mjs"), "grace\n");
+});
+
+test("the Rust program is the example that crate.test.mjs runs", () => {
+  const example = readFileSync(at("examples/selfie.rs"), "utf8").replaceAll("\r\n", "\n");
+  assert.deepEqual(codeBlocks("README.md", "rust"), [example.replace(/^(\/\/!.*\n)+\n/, "")]);
+});
