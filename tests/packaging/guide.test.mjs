@@ -50,6 +50,8 @@ async function film(...people) {
 function spy() {
   if (location.href === "about:blank") return;
   globalThis.seen = { tracks: [], drawn: [] };
+  // The worker of a dropped recognizer ends when garbage is collected, which would hide a missing `dispose`.
+  FinalizationRegistry.prototype.register = () => {};
   const { mediaDevices } = navigator;
   const open = mediaDevices.getUserMedia.bind(mediaDevices);
   mediaDevices.getUserMedia = async (constraints) => {
