@@ -29,13 +29,9 @@ const sections = {
         errors.push(worse / distance(left, right));
       }
       const within = errors.filter((error) => error <= 0.1).length;
-      rows.push([`${tilt}°`, share(within, errors.length), median(errors).toFixed(3), tilt ? "98%" : "99%"]);
+      rows.push([`${tilt}°`, share(within, errors.length), median(errors).toFixed(3)]);
     }
-    table(
-      "BioID: both eyes within 0.10 of the distance between them",
-      ["Tilt", "Within", "Median error", "Target"],
-      rows,
-    );
+    table("BioID: both eyes within 0.10 of the distance between them", ["Tilt", "Within", "Median error"], rows);
   },
 
   async found() {
@@ -45,9 +41,9 @@ const sections = {
       const samples = dataSet(name);
       let found = 0;
       for (const { image } of samples) found += (await faces.detect(image)).some(counts);
-      rows.push([name, share(found, samples.length), "99.8%"]);
+      rows.push([name, share(found, samples.length)]);
     }
-    table("Faces found, with no options", ["Set", "Found", "Target"], rows);
+    table("Faces found, with no options", ["Set", "Found"], rows);
   },
 
   async groups() {
@@ -94,16 +90,8 @@ const sections = {
     for (const { label, image } of dataSet("yale-a"))
       samples.push({ label, image: (await faces.align(image))[0].image });
     const { methods, images } = await evaluate(samples, { leaveOneOut: true, methods: ["fisherfaces", "eigenfaces"] });
-    const rows = methods.map(({ method, accuracy }) => [
-      method,
-      percent(accuracy),
-      method === "fisherfaces" ? "98%" : "",
-    ]);
-    table(
-      `Yale A from its uncropped files, ${images} distinct images, leave one out`,
-      ["Method", "Correct", "Target"],
-      rows,
-    );
+    const rows = methods.map(({ method, accuracy }) => [method, percent(accuracy)]);
+    table(`Yale A from its uncropped files, ${images} distinct images, leave one out`, ["Method", "Correct"], rows);
   },
 
   speed: printFrameSpeed,

@@ -4,13 +4,12 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { createRecognizer } from "../dist/node/index.js";
 import { at } from "../scripts/lib/shell.mjs";
-import { dataSet, shared } from "../tests/support/data.mjs";
+import { dataSet, SFACE, shared } from "../tests/support/data.mjs";
 import { fairFace } from "../tests/support/groups.mjs";
 import { callInPage, openPeersPage, served } from "./support/detection-speed.mjs";
 import { percent, table } from "./support/measure.mjs";
 import { pythonPeer, withOneInput } from "./support/peers.mjs";
 
-const SFACE = { preset: "sface", source: shared("models/face_recognition_sface_2021dec_int8bq.onnx") };
 const YUNET = { preset: "yunet", source: shared("models/face_detection_yunet_2023mar.onnx") };
 
 async function describeAll(faces, paths, options) {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { bindgenTool, cargoBuild, WASM_TARGET } from "../scripts/lib/setup.mjs";
 import { at, run } from "../scripts/lib/shell.mjs";
 import { ONE_UNIT } from "../scripts/lib/wasm.mjs";
-import { dataSet, shared } from "../tests/support/data.mjs";
+import { dataSet, SFACE, shared } from "../tests/support/data.mjs";
 import { openPage } from "../tests/support/page.mjs";
 import { median, ms, table } from "./support/measure.mjs";
 import { npmPeer, onnxruntimeWeb, withOneInput } from "./support/peers.mjs";
@@ -55,7 +55,7 @@ const races = [
   ]),
   onnx("Compact", at("weights/compact.onnx"), { side: 96, mean: 127.5, std: 127.5 }, int8),
   onnx("MobileFace V2", shared("models/mobileface_v2.onnx"), {}, [int16]),
-  onnx("SFace", shared("models/face_recognition_sface_2021dec_int8bq.onnx"), { seconds: 12 }, [int16, ...int8]),
+  onnx("SFace", SFACE.source, { seconds: 12 }, [int16, ...int8]),
   ...(process.env.OWNFACE_FACENET
     ? [onnx("FaceNet", process.env.OWNFACE_FACENET, { ...facenet, seconds: 16 }, int8)]
     : []),

@@ -70,7 +70,7 @@ try {
   await job("Guided enrolment", "#enrol-button", ".notices", "Enrolled Ada");
 
   const rows = [];
-  for (const method of ["compact", "fisher-lbp", "lbph", "eigenfaces", "fisherfaces", "neural"]) {
+  for (const method of ["compact", "fisher-lbp", "eigenfaces", "neural"]) {
     await demo.useMethod(method);
     await see(".box.known", "Ada");
     const result = await measure(() => new Promise((resolve) => setTimeout(resolve, WATCH_MS)));
@@ -86,6 +86,12 @@ try {
   await demo.useMethod("compact");
   await press("Stop camera");
   await job("Sample photos: enrol four people", "#samples", ".notices", "sample people");
+  await demo.go("Albums");
+  const sorting = await measure(async () => {
+    await page.locator("#album-folder-files").setInputFiles(shared("data/lfw/train"));
+    await until("#album-summary", "albums");
+  });
+  jobs.push(["Albums: sort LFW's 4,947 training photos", `${sorting.seconds.toFixed(1)} s`, longTasks(sorting)]);
   await demo.go("Lab");
   await job("Lab: load ORL, train, compare", "#sample-set", "#compare-summary", "400 images");
   await job("Lab: draw faces, train, compare", "#drawn-set", "#compare-summary", "200 images");

@@ -2,8 +2,9 @@
 // Name sections to run only those: `node benches/recognition.mjs accepted groups`.
 // OWNFACE_MODELS chooses models, and OWNFACE_FACENET names an ONNX export of FaceNet, to add it.
 import { evaluate } from "../dist/node/classic.js";
-import { byPerson, dataSet, shuffled } from "../tests/support/data.mjs";
+import { byPerson, dataSet, SFACE, shuffled } from "../tests/support/data.mjs";
 import { GROUPS } from "../tests/support/groups.mjs";
+import { attempt } from "../tests/support/liveness.mjs";
 import { seeded } from "../tests/support/synthetic.mjs";
 import {
   described,
@@ -11,8 +12,8 @@ import {
   each,
   MODELS,
   matchesAmong,
+  pixelsOf,
   recognizerOf,
-  SFACE,
   withFace,
 } from "./support/descriptors.mjs";
 import { mean, percent, table } from "./support/measure.mjs";
@@ -106,6 +107,23 @@ async function strangers() {
   };
   const rows = Object.entries(GROUPS).map(([name, samplesOf]) => [name, inGroup(samplesOf)]);
   await byModel("Strangers whom `identify` names, with up to three photos enrolled", Object.fromEntries(rows));
+}
+
+/** `unlock` matches a face before it sets a challenge. Strangers who are far apart cannot get one, and are not tried. */
+async function unlocks() {
+  const inGroup = (samplesOf) => async (model) => {
+    const samples = withFace(await described(model, samplesOf()));
+    const { matched } = await matchesAmong(model, samples, (a, b) => !isOnePerson(a, b), { falseMatchRate: 1e-3 });
+    const isChallenged = async ([owner, visitor]) => {
+      const [frame, faces] = [await pixelsOf(model, visitor), await recognizerOf(model)];
+      await faces.enroll("owner", owner.face);
+      return (await attempt(faces, "owner", () => frame, { frames: 8 })).wasChallenged;
+    };
+    const counted = async (pairs) => outOf((await each(pairs, isChallenged)).filter(Boolean).length, pairs.length);
+    return `${await counted(matched)}; ${await counted(samples.slice(0, 20).map((sample) => [sample, sample]))}`;
+  };
+  const rows = Object.entries(GROUPS).map(([name, samplesOf]) => [name, inGroup(samplesOf)]);
+  await byModel("`unlock` sets a challenge: to the nearest strangers; to the enrolled photo", Object.fromEntries(rows));
 }
 
 /** Everyone is enrolled from their first photo, and searched for in the others. */
@@ -205,6 +223,6 @@ async function precision() {
   table("`int8` beside `f32`, on LFW", ["Model", "Photos", "Mean cosine", "Lowest cosine"], rows);
 }
 
-const sections = { accepted, groups, strangers, crowds, mixing, precision };
+const sections = { accepted, groups, strangers, unlocks, crowds, mixing, precision };
 const asked = process.argv.slice(2);
 for (const [name, section] of Object.entries(sections)) if (!asked.length || asked.includes(name)) await section();

@@ -1,13 +1,12 @@
 // Unlock: how often a photo passes, and how often a real change of pose or expression does.
 import { createRecognizer } from "../dist/node/index.js";
-import { byPerson, dataSet, shared } from "../tests/support/data.mjs";
+import { byPerson, dataSet, SFACE } from "../tests/support/data.mjs";
 import { SITTERS, turned } from "../tests/support/film.mjs";
 import { actOut, attackWithPhoto, attackWithPrint, CHALLENGES, turnSlowly } from "../tests/support/liveness.mjs";
 import { seeded } from "../tests/support/synthetic.mjs";
 import { readPixels } from "./support/images.mjs";
 import { table } from "./support/measure.mjs";
 
-const SFACE = { preset: "sface", source: shared("models/face_recognition_sface_2021dec_int8bq.onnx") };
 const count = (results, key) => results.filter((result) => result[key]).length;
 
 async function photos() {

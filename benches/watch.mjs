@@ -1,13 +1,12 @@
 // Watch: how many visits on another day get their name, beside single frames, and how many strangers do.
 import { basename } from "node:path";
 import { createRecognizer } from "../dist/node/index.js";
-import { byPerson, dataSet, shared, shuffled } from "../tests/support/data.mjs";
+import { byPerson, dataSet, SFACE, shuffled } from "../tests/support/data.mjs";
 import { held, play, SITTERS, turned } from "../tests/support/film.mjs";
 import { seeded } from "../tests/support/synthetic.mjs";
 import { readPixels } from "./support/images.mjs";
 import { percent, table } from "./support/measure.mjs";
 
-const SFACE = { preset: "sface", source: shared("models/face_recognition_sface_2021dec_int8bq.onnx") };
 const [DRAWS, HALF_A_SECOND] = [10, 15];
 
 /** For each draw, each person's photos to enrol, and their visits. NUAA's frames are seconds apart, so each is held. */

@@ -5,14 +5,14 @@ import { crc32 } from "node:zlib";
 import { decode } from "../dist/node/classic.js";
 import { createRecognizer } from "../dist/node/index.js";
 import glue from "../src/js/generated/tuning.js";
-import { dataSet, shared, split } from "../tests/support/data.mjs";
+import { dataSet, SFACE, shared, split } from "../tests/support/data.mjs";
 import { childrenOf, fairFace, isCalibrated, london, sideLit } from "../tests/support/groups.mjs";
 import { COVERINGS } from "../tests/support/spoil.mjs";
 import { at, run } from "./lib/shell.mjs";
 
 const FLAGS = {
   compact: [],
-  sface: ["--model", shared("models/face_recognition_sface_2021dec_int8bq.onnx")],
+  sface: ["--model", SFACE.source],
   facenet: ["--model", process.env.OWNFACE_FACENET],
   "fisher-lbp": [],
   lbph: [],

@@ -2,9 +2,7 @@
 import { readFileSync } from "node:fs";
 import { decode } from "../../dist/node/classic.js";
 import { createRecognizer } from "../../dist/node/index.js";
-import { shared } from "../../tests/support/data.mjs";
-
-export const SFACE = { preset: "sface", source: shared("models/face_recognition_sface_2021dec_int8bq.onnx") };
+import { SFACE } from "../../tests/support/data.mjs";
 
 const ALL = {
   compact: { preset: "compact" },
@@ -54,6 +52,12 @@ export async function described(model, samples) {
   });
 }
 
+/** The picture from which a sample was described. */
+export async function pixelsOf(model, { image, spoil }) {
+  const pixels = await decode(image);
+  return spoil ? spoil(pixels, (await described(model, [{ image }]))[0].face) : pixels;
+}
+
 export const withFace = (samples) => samples.filter(({ face }) => face);
 
 export function distance(a, b) {
@@ -63,19 +67,20 @@ export function distance(a, b) {
 }
 
 /** Counts the pairs that `counts` accepts, and those of them that `compare` matches. A missed face matches nothing. */
-export async function matchesAmong(model, samples, counts) {
+export async function matchesAmong(model, samples, counts, options) {
   const faces = await recognizerOf(model);
   // Crowding only ever tightens a threshold, so pairs farther than an empty gallery's need no call.
-  const [{ threshold: loosest }] = await faces.identify(withFace(samples)[0].face);
-  let [matches, pairs] = [0, 0];
+  const [{ threshold: loosest }] = await faces.identify(withFace(samples)[0].face, options);
+  const matched = [];
+  let pairs = 0;
   for (const [index, a] of samples.entries()) {
     for (let other = 0; other < index; other++) {
       const b = samples[other];
       if (!counts(a, b)) continue;
       pairs++;
       if (!(a.face && b.face && distance(a.face.descriptor, b.face.descriptor) <= loosest + 1e-4)) continue;
-      matches += (await faces.compare(a.face, b.face)).match;
+      if ((await faces.compare(a.face, b.face, options)).match) matched.push([a, b]);
     }
   }
-  return { matches, pairs };
+  return { matches: matched.length, matched, pairs };
 }

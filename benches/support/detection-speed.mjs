@@ -49,26 +49,21 @@ export async function printFrameSpeed() {
         list.push(await firstAnswer(session, { library, photo: "/shared/inputs/plain.jpg" }));
       }
     }
-    const row = (name, ours, theirs, target, unit = ms) => {
+    const row = (name, ours, theirs, unit = ms) => {
       const [a, b] = [ours, theirs].map(median);
-      return [name, unit(a), unit(b), times(b / a), target];
+      return [name, unit(a), unit(b), times(b / a)];
     };
     const loaded = (key) => Object.values(loads).map((list) => list.map((load) => load[key]));
     table(
       "A 640x480 picture with one face in Chromium, beside face-api's tiny detector",
-      ["", "ownface", "face-api", "Ratio", "Target"],
+      ["", "ownface", "face-api", "Ratio"],
       [
-        row("Pixels to aligned crop: `minFace: 0.2`; 160 px", measured.alignNear, measured.peerAlign160, "2x"),
-        row(
-          "Pixels to aligned crop: defaults; its default 416 px",
-          measured.alignDefaults,
-          measured.peerAlign416,
-          "2x",
-        ),
-        row("Pixels to name among 100: `minFace: 0.2`; 160 px", measured.identifyNear, measured.peerIdentify, "5x"),
-        row("The same on video, mean frame", measured.identifyVideo, measured.peerIdentify, "10x"),
-        row("Load to first answer, from loopback", ...loaded("time"), "3x"),
-        row("Download for a webcam, uncompressed", ...loaded("bytes"), "4.2 MB", megabytes),
+        row("Pixels to aligned crop: `minFace: 0.2`; 160 px", measured.alignNear, measured.peerAlign160),
+        row("Pixels to aligned crop: defaults; its default 416 px", measured.alignDefaults, measured.peerAlign416),
+        row("Pixels to name among 100: `minFace: 0.2`; 160 px", measured.identifyNear, measured.peerIdentify),
+        row("The same on video, mean frame", measured.identifyVideo, measured.peerIdentify),
+        row("Load to first answer, from loopback", ...loaded("time")),
+        row("Download for a webcam, uncompressed", ...loaded("bytes"), megabytes),
       ],
     );
   } finally {

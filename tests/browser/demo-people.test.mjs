@@ -3,10 +3,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { at } from "../../scripts/lib/shell.mjs";
-import { needsData, shared } from "../support/data.mjs";
+import { needsData, SFACE, shared } from "../support/data.mjs";
 import { GROUP_PHOTO, openDemo, photosOf, storedRecords, visitor } from "../support/demo.mjs";
-
-const SFACE = shared("models/face_recognition_sface_2021dec_int8bq.onnx");
 
 test("one list of people serves every method, and is exported, imported and erased", needsData, async (t) => {
   const demo = await openDemo(t, { modelFolders: [shared("models")] });
@@ -248,7 +246,7 @@ test("the neural model can be picked as a file, and outlasts a reload", needsDat
   await page.getByLabel("Model file").setInputFiles(shared("models/mobileface_v2.onnx"));
   await press("Use this model");
   await see("#dialog-problem", "is not SFace");
-  await page.getByLabel("Model file").setInputFiles(SFACE);
+  await page.getByLabel("Model file").setInputFiles(SFACE.source);
   await press("Use this model");
   await press("Keep pictures");
   await see("#method-note", "deep network");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { workspace } from "../support/cli.mjs";
-import { needsData, shared } from "../support/data.mjs";
+import { needsData, SFACE, shared } from "../support/data.mjs";
 import { headcount } from "../support/gallery-file.mjs";
 
 const photo = (person, take) => shared("data/orl", `s${person}`, `${take}.pgm`);
@@ -110,7 +110,7 @@ test(
   needsData,
   async (context) => {
     const { run, write } = workspace(context);
-    write("models/sface.onnx", readFileSync(shared("models/face_recognition_sface_2021dec_int8bq.onnx")));
+    write("models/sface.onnx", readFileSync(SFACE.source));
     await run(["enroll", "Ann", ...photos(2), "--keep-pictures", "-g", "old"], secret);
     const moved = await run(["import", "old", "--model", "models/sface.onnx"], secret);
     assert.equal(moved.stdout, "Added 3 samples, and 1 new name, to gallery.ownface.\n");

@@ -2,12 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createRecognizer } from "ownface";
-import { byPerson, dataSet, needsData, shared } from "../support/data.mjs";
+import { byPerson, dataSet, needsData, SFACE } from "../support/data.mjs";
 import { randomDescriptor, takeOf, templateOf } from "../support/gallery-file.mjs";
 
 const caltech = (person, take) => [...byPerson(dataSet("caltech")).values()][person][take].image;
 const madeUp = (person, take = 0) => templateOf("compact-1", takeOf(128, person, take));
-const SFACE = { preset: "sface", source: shared("models/face_recognition_sface_2021dec_int8bq.onnx") };
 
 for (const method of ["neural", "fisher-lbp", "lbph", "eigenfaces"]) {
   test(`under ${method}, a described face and its template decide as the photo does`, needsData, async () => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { at } from "../../scripts/lib/shell.mjs";
-import { needsData, shared } from "../support/data.mjs";
+import { needsData, SFACE, shared } from "../support/data.mjs";
 import { installApp } from "../support/installed.mjs";
 import { codeBlocks, savePrograms } from "../support/programs.mjs";
 
@@ -34,7 +34,7 @@ test("the first program knows somebody on another day, and does not name a stran
 });
 
 test("so does the one with SFace", needsData, async () => {
-  cpSync(shared("models/face_recognition_sface_2021dec_int8bq.onnx"), app.path("models/sface.onnx"));
+  cpSync(SFACE.source, app.path("models/sface.onnx"));
   assert.deepEqual(await visits("sface.mjs"), { ada: "true\n", stranger: "false\n" });
 });
 

@@ -9,6 +9,9 @@ export const needsData = { skip: !existsSync(sharedFolder) && "needs the data se
 /** A path in the data folder, such as `shared("data/orl/s1/1.pgm")`. */
 export const shared = (...parts) => join(sharedFolder, ...parts);
 
+/** The option `model` for SFace. */
+export const SFACE = { preset: "sface", source: shared("models/face_recognition_sface_2021dec_int8bq.onnx") };
+
 const inOrder = (folder) => readdirSync(folder).sort(new Intl.Collator("en", { numeric: true }).compare);
 
 /** `[{ label, image }]` for a set with one subfolder a person. `image` is a path; 2.pgm comes before 10.pgm. */
