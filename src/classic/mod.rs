@@ -20,6 +20,7 @@ mod model;
 mod options;
 mod pictures;
 mod recipe;
+mod room;
 mod samples;
 mod saved;
 mod subspace;

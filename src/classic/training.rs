@@ -1,5 +1,6 @@
 //! Making a model from samples, and changing its samples afterwards.
 
+use super::room::make_room;
 use super::{Extractor, Method, Model, Options, Recipe, Reduction, Samples, Subspace};
 use crate::classify::Classifier;
 use crate::error::{Result, ensure};
@@ -159,6 +160,8 @@ impl Model {
     ) -> Result<()> {
         let copies = self.extractor.copies();
         check_values(self.samples() * copies, self.vectors.columns())?;
+        // Rows are stored as 16-bit values in blocks, and a batch more covers the last block's rest.
+        make_room((count * copies + 2 * BATCH) * self.vectors.columns() * size_of::<i16>());
         in_batches("samples", count, progress, |batch| {
             for sample in batch {
                 for row in features(sample, 0..copies)?.iter() {
