@@ -1,6 +1,7 @@
 //! From an image to its features: the steps on which nothing is fitted.
 
 use super::samples::check_crop;
+use super::shapes::stretch;
 use super::{Extraction, Levels, Samples};
 use crate::describe::lbp::Lbp;
 use crate::error::{Result, ensure};
@@ -94,10 +95,8 @@ impl Extractor {
     pub fn check(&self, size: Size) -> Result<()> {
         check_crop(size)?;
         if let Some(shape) = self.settings.shape {
-            let proportion = |size: Size| size.width as f32 / size.height as f32;
-            let stretch = proportion(size) / proportion(shape);
             ensure!(
-                (1.0 / MAX_STRETCH..=MAX_STRETCH).contains(&stretch),
+                stretch(size, shape) <= MAX_STRETCH,
                 BadImage,
                 "The image is {size}, but the model's images are {shape}. Crop it to the same proportions, and check that it is upright."
             );

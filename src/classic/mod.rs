@@ -23,6 +23,7 @@ mod recipe;
 mod room;
 mod samples;
 mod saved;
+mod shapes;
 mod subspace;
 mod training;
 
@@ -31,6 +32,7 @@ pub use model::{Match, Model};
 pub use options::{Features, Method, Options, Preset};
 pub use recipe::{Extraction, LbpSettings, Levels, Recipe, Reduction};
 pub use samples::{MAX_SAMPLES, Samples};
+pub use shapes::{Fitting, Misfit};
 pub use subspace::Subspace;
 pub use training::FeatureSource;
 

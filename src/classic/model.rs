@@ -76,6 +76,11 @@ impl Model {
         self.method
     }
 
+    /// How it compares a probe with its samples.
+    pub fn distance(&self) -> Distance {
+        self.distance
+    }
+
     /// The labels, in the order in which they first appeared.
     pub fn labels(&self) -> &[String] {
         &self.labels

@@ -65,6 +65,11 @@ impl Samples {
         &self.images
     }
 
+    /// Each label and its image.
+    pub(super) fn into_pairs(self) -> impl Iterator<Item = (String, Image)> {
+        self.labels.into_iter().zip(self.images)
+    }
+
     /// The commonest size; among equally common ones, the middle one.
     pub fn shape(&self) -> Result<Size> {
         ensure!(

@@ -215,3 +215,19 @@ fn bad_options_and_sizes_are_refused() {
         );
     }
 }
+
+#[portable_test]
+fn odd_crops_are_fitted_or_removed() {
+    // The commonest size is an odd one, as it can be where each crop was cut by hand.
+    let sizes = [(29, 44), (29, 44), (36, 44), (37, 44), (72, 88), (36, 35), (44, 36), (36, 45)];
+    let crop = |(take, (width, height))| (take % 2, picture(take % 2, take, width, height));
+    let mut all = samples(sizes.into_iter().enumerate().map(crop));
+    assert!(train(Method::Eigenfaces, &all, &Options::default()).is_err());
+
+    let Fitting { size, fitted, misfits } = all.fit_shapes().unwrap().unwrap();
+    assert_eq!((size, fitted), (Size { width: 72, height: 88 }, vec![0, 1, 5]));
+    assert_eq!(Vec::from_iter(misfits.iter().map(|misfit| misfit.sample)), [6]);
+    let model = train(Method::Eigenfaces, &all, &Options::default()).unwrap();
+    assert_eq!((model.samples(), best(&model, &face(1, 9))), (7, "1".into()));
+    assert_eq!(Samples::default().fit_shapes().unwrap(), None);
+}

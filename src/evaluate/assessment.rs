@@ -16,24 +16,21 @@ pub struct Assessment {
     clock: Clock,
     done: usize,
     tallies: BTreeMap<Purpose, Tally>,
-    costs: Costs,
-}
-
-/// Sums over the main trials.
-#[derive(Default)]
-struct Costs {
-    fits: usize,
-    train_ms: f64,
-    matches: usize,
-    match_ms: f64,
+    /// The saved size of the first trial's model.
     model_bytes: usize,
 }
 
 impl Assessment {
     /// `method` holds the same samples as `plan`, in the same order.
     pub fn new(plan: &Plan, method: Box<dyn Contender>, clock: Clock) -> Self {
-        let (tallies, costs) = Default::default();
-        Self { plan: plan.clone(), method, clock, done: 0, tallies, costs }
+        Self {
+            plan: plan.clone(),
+            method,
+            clock,
+            done: 0,
+            tallies: BTreeMap::new(),
+            model_bytes: 0,
+        }
     }
 
     /// Runs the next trial. Returns false if none was left.
@@ -81,15 +78,9 @@ impl Assessment {
             }
         };
 
-        if purpose == Purpose::Main {
-            let costs = &mut self.costs;
-            costs.match_ms += now() - trained;
-            costs.train_ms += trained - started;
-            costs.matches += matches;
-            costs.fits += 1;
-            if costs.fits == 1 {
-                costs.model_bytes = fitted.saved_bytes()?;
-            }
+        tally.costs.add_trial(trained - started, matches, now() - trained);
+        if self.done == 1 {
+            self.model_bytes = fitted.saved_bytes()?;
         }
         Ok(true)
     }
@@ -115,6 +106,9 @@ impl Assessment {
                 value,
                 accuracy: tally.accuracy(),
                 interval: tally.interval(),
+                tests: tally.tests,
+                train_ms: tally.costs.ms_to_train(),
+                match_ms: tally.costs.ms_to_match(),
             };
             match *purpose {
                 Purpose::TrainingSize(size) => by_training_size.push(point(size)),
@@ -123,6 +117,8 @@ impl Assessment {
         }
         by_components.dedup_by_key(|point| point.value);
         let (confusion, mistakes) = name_answers(&self.plan, &main);
+        let mut no_face = self.plan.training(&[]);
+        no_face.retain(|&sample| !self.method.has_face(sample));
         Ok(Outcome {
             accuracy: main.accuracy(),
             interval: main.interval(),
@@ -130,11 +126,12 @@ impl Assessment {
             rank_curve: if self.plan.pairs.is_some() { Vec::new() } else { main.rank_curve() },
             confusion,
             mistakes,
+            no_face,
             verification: main.verification.rates(),
             open_set,
-            train_ms: self.costs.train_ms / self.costs.fits as f64,
-            match_ms: self.costs.match_ms / self.costs.matches as f64,
-            model_bytes: self.costs.model_bytes,
+            train_ms: main.costs.ms_to_train(),
+            match_ms: main.costs.ms_to_match(),
+            model_bytes: self.model_bytes,
             by_components,
             by_training_size,
         })

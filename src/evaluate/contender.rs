@@ -19,6 +19,11 @@ pub trait Contender {
     /// The milliseconds spared so far by reusing work. They are added to the times reported,
     /// which are then those of training and matching from pixels.
     fn spared_ms(&self) -> f64;
+
+    /// False for a sample in which it found no face.
+    fn has_face(&self, _sample: usize) -> bool {
+        true
+    }
 }
 
 /// A method after fitting.

@@ -61,6 +61,10 @@ impl Contender for Descriptors {
     fn spared_ms(&self) -> f64 {
         self.ms_each * self.uses.get() as f64
     }
+
+    fn has_face(&self, sample: usize) -> bool {
+        self.found[sample]
+    }
 }
 
 struct Gallery<'a> {

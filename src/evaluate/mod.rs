@@ -20,6 +20,7 @@ mod calibrate;
 mod classic;
 mod contender;
 mod descriptors;
+mod duplicates;
 mod outcome;
 mod plan;
 mod protocol;
@@ -34,6 +35,7 @@ pub use calibrate::{
 pub use classic::Classic;
 pub use contender::{Clock, Contender, Fitted};
 pub use descriptors::Descriptors;
+pub use duplicates::duplicates;
 pub use outcome::{Confusion, Mistake, Outcome, SweepPoint};
 pub use plan::{Overview, Plan};
 pub use protocol::Protocol;

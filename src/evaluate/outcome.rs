@@ -21,6 +21,8 @@ pub struct Outcome {
     pub confusion: Vec<Confusion>,
     /// The samples that got a wrong answer.
     pub mistakes: Vec<Mistake>,
+    /// The samples in which the method found no face. Each test of one is a wrong answer.
+    pub no_face: Vec<usize>,
     /// Checking a claim: each test image against each enrolled person, or each pair.
     pub verification: Option<Rates>,
     /// Searching with strangers about: a false match is a stranger who gets any name, and an
@@ -60,9 +62,10 @@ pub struct Mistake {
     pub predicted: Option<String>,
 }
 
-/// The accuracy at one setting.
+/// The accuracy and the times at one setting.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
 pub struct SweepPoint {
     /// The number of components, or of training images a person.
     pub value: usize,
@@ -70,4 +73,10 @@ pub struct SweepPoint {
     pub accuracy: f64,
     /// As in [`Outcome`].
     pub interval: [f64; 2],
+    /// As in [`Outcome`].
+    pub tests: usize,
+    /// As in [`Outcome`].
+    pub train_ms: f64,
+    /// As in [`Outcome`].
+    pub match_ms: f64,
 }

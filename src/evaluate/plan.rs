@@ -6,6 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::Serialize;
 
+use super::duplicates::duplicates;
 use super::protocol::Protocol;
 use super::splits::{self, People, Split};
 use crate::error::{Result, ensure};
@@ -17,6 +18,8 @@ use crate::error::{Result, ensure};
 pub struct Overview {
     /// How the images were divided, in words.
     pub protocol: String,
+    /// The seed of every random choice.
+    pub seed: u32,
     /// Every person, in order of first appearance.
     pub labels: Vec<String>,
     /// The number of different images.
@@ -57,7 +60,11 @@ impl Plan {
         let mut is_test = vec![false; labels.len()];
         protocol.test.iter().flatten().for_each(|&sample| is_test[sample] = true);
 
-        let (originals, duplicates) = find_duplicates(contents, &is_test);
+        let duplicates = duplicates(contents, &|sample| is_test[sample]);
+        let mut originals = Vec::from_iter(0..labels.len());
+        for group in &duplicates {
+            group.iter().for_each(|&sample| originals[sample] = group[0]);
+        }
         let mut names = Vec::new();
         let mut numbers = BTreeMap::new();
         let mut number = |label| {
@@ -80,10 +87,12 @@ impl Plan {
         );
 
         let images = people.iter().map(Vec::len).sum();
-        let overview = Overview { protocol: String::new(), labels: names, images, duplicates };
+        let seed = protocol.seed;
+        let overview =
+            Overview { protocol: String::new(), seed, labels: names, images, duplicates };
         let pairs = protocol.pairs.clone();
         let mut plan = Self { overview, classes, pairs, originals, splits: vec![], trials: vec![] };
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(protocol.seed.into());
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.into());
         plan.add_main_trials(&people, &is_test, protocol, &mut random)?;
         plan.add_further_trials(&people, protocol, &mut random);
         Ok(plan)
@@ -206,19 +215,4 @@ fn distinct(values: &[usize]) -> Vec<usize> {
     values.sort_unstable();
     values.dedup();
     values
-}
-
-/// Each sample's original, and the groups of copies. A copy outside the test set is the original.
-fn find_duplicates<T: Ord>(contents: &[T], is_test: &[bool]) -> (Vec<usize>, Vec<Vec<usize>>) {
-    let mut order = Vec::from_iter(0..contents.len());
-    order.sort_unstable_by_key(|&sample| (&contents[sample], is_test[sample], sample));
-    let mut originals = vec![0; contents.len()];
-    let mut groups = BTreeMap::new();
-    for group in order.chunk_by(|&a, &b| contents[a] == contents[b]) {
-        group.iter().for_each(|&sample| originals[sample] = group[0]);
-        if group.len() > 1 {
-            groups.insert(group[0], group.to_vec());
-        }
-    }
-    (originals, groups.into_values().collect())
 }

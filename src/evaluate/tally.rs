@@ -1,4 +1,4 @@
-//! Counts the answers that one method gives for one purpose.
+//! Counts the answers that one method gives for one purpose, and the time that they take.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -45,6 +45,32 @@ impl Distances {
     }
 }
 
+/// What the trials took, in sum.
+#[derive(Default)]
+pub struct Costs {
+    fits: usize,
+    train_ms: f64,
+    matches: usize,
+    match_ms: f64,
+}
+
+impl Costs {
+    pub fn add_trial(&mut self, train_ms: f64, matches: usize, match_ms: f64) {
+        self.fits += 1;
+        self.train_ms += train_ms;
+        self.matches += matches;
+        self.match_ms += match_ms;
+    }
+
+    pub fn ms_to_train(&self) -> f64 {
+        self.train_ms / self.fits as f64
+    }
+
+    pub fn ms_to_match(&self) -> f64 {
+        self.match_ms / self.matches as f64
+    }
+}
+
 #[derive(Default)]
 pub struct Tally {
     pub tests: usize,
@@ -59,6 +85,7 @@ pub struct Tally {
     /// A probe's best candidate: genuine if it is right, an impostor if the probe is a stranger.
     pub open_set: Distances,
     pub components: Option<usize>,
+    pub costs: Costs,
 }
 
 impl Tally {

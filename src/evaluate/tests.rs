@@ -122,6 +122,15 @@ fn sweeps_stop_where_the_method_and_the_data_do() {
     assert_eq!(values(&outcome.by_training_size), [1, 2, 3]);
 }
 
+#[test]
+fn each_point_of_a_sweep_has_its_own_times() {
+    let protocol = Protocol { training_sizes: Some(vec![1, 2]), ..Protocol::default() };
+    let outcome = assess(&plan(&[3, 3], &protocol).unwrap(), &[0.0, 1.0, 2.0, 90.0, 91.0, 92.0]);
+    // A descriptor takes 2 ms, and each size is drawn three times.
+    let costs = outcome.by_training_size.iter().map(|p| (p.tests, p.train_ms, p.match_ms));
+    assert_eq!(Vec::from_iter(costs), [(12, 4.0, 2.0), (6, 8.0, 2.0)]);
+}
+
 #[crate::portable_test]
 fn figures_agree_with_a_count_by_hand() {
     // Enrolled at 0, 60 and 120 degrees. The probe at 40 is nearer to p1, and one has no face.
@@ -132,6 +141,7 @@ fn figures_agree_with_a_count_by_hand() {
     let mistakes: Vec<_> =
         outcome.mistakes.iter().map(|m| (m.sample, m.predicted.as_deref())).collect();
     assert_eq!(mistakes, [(2, Some("p1")), (6, None)]);
+    assert_eq!(outcome.no_face, [6]);
     assert_eq!(outcome.confusion.iter().map(|cell| cell.count).collect::<Vec<_>>(), [1; 4]);
     let rates = outcome.verification.unwrap();
     assert_eq!((rates.genuine, rates.impostors, rates.equal_error_rate), (4, 6, 0.25));

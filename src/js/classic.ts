@@ -10,6 +10,7 @@ export { decode } from "./classic/decode.js";
 export type { Basis } from "./classic/engine.js";
 export { evaluate } from "./classic/evaluate.js";
 export type * from "./classic/evaluation.js";
+export { type Tidied, tidy } from "./classic/tidy.js";
 export { type ErrorCode, OwnfaceError } from "./error.js";
 export type { ImageInput, RawImage } from "./input/index.js";
 export type { Progress } from "./progress.js";

@@ -4,7 +4,11 @@
 export type { LabelOptions } from "./labels/folders.js";
 export { type LabelledFile, type LabelledFiles, labelFiles } from "./labels/label-files.js";
 export type { Layout } from "./labels/layout.js";
-export { type Cell, confusionCsv, resultsCsv, toCsv } from "./report/csv.js";
+export { type Cell, confusionCsv, resultsCsv, sweepsCsv, toCsv } from "./report/csv.js";
+export { arePhotos, type FramingTools } from "./report/framing.js";
+export { type Notes, notesOn } from "./report/notes.js";
 export { reportHtml } from "./report/page.js";
 export { type Plot, plots } from "./report/plots.js";
+export { settings } from "./report/settings.js";
+export { type Sweep, sweeps } from "./report/sweeps.js";
 export { summary, type Table, table } from "./report/table.js";

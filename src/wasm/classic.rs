@@ -8,7 +8,8 @@ mod input;
 use convert::{Result, from_js, options_from_js, progress_to, to_js};
 use js_sys::Function;
 use ownface::classic::{self, Method};
-use ownface::{Image, image::Size};
+use ownface::math::Distance;
+use ownface::{Image, evaluate, image::Size};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -30,6 +31,28 @@ impl Samples {
     pub fn push(&mut self, label: &str, data: Vec<u8>, width: usize, height: usize) -> Result<()> {
         Ok(self.0.push(label, &Image::new(data, width, height)?)?)
     }
+
+    /// Brings them to one shape, and removes those that cannot have it.
+    #[wasm_bindgen(js_name = fitShapes, unchecked_return_type = "Fitting | null")]
+    pub fn fit_shapes(&mut self) -> Result<JsValue> {
+        Ok(to_js(&self.0.fit_shapes()?))
+    }
+
+    /// The groups of those with identical pixels.
+    #[wasm_bindgen(unchecked_return_type = "number[][]")]
+    pub fn duplicates(&self) -> JsValue {
+        to_js(&evaluate::duplicates(&self.contents(), &|_| false))
+    }
+
+    /// One's grey image.
+    pub fn image(&self, sample: usize) -> JsValue {
+        to_js(&self.0.images().get(sample))
+    }
+
+    /// A value for each, which only identical images share.
+    fn contents(&self) -> Vec<(usize, &[u8])> {
+        self.0.images().iter().map(|image| (image.width(), image.data())).collect()
+    }
 }
 
 /// What a model is.
@@ -49,6 +72,8 @@ pub struct ModelInfo {
     components: Option<usize>,
     /// The LBP cells across and down, if it has any.
     grid: Option<[usize; 2]>,
+    /// How a probe is compared with the samples.
+    distance: Distance,
 }
 
 /// A trained model.
@@ -139,6 +164,7 @@ impl Model {
             size: settings.size,
             components: self.0.subspace().map(classic::Subspace::components),
             grid: settings.lbp.map(|lbp| lbp.grid),
+            distance: self.0.distance(),
         })
     }
 }

@@ -35,8 +35,7 @@ impl Evaluator {
         descriptors: &[f32],
         protocol: JsValue,
     ) -> Result<Evaluator> {
-        let samples = Rc::new(std::mem::take(&mut samples.0));
-        let contents: Vec<(usize, &[u8])> = if samples.is_empty() {
+        let contents: Vec<(usize, &[u8])> = if samples.0.is_empty() {
             // Two images in which no face was found are not thereby the same.
             let content = |(sample, row): (usize, _)| {
                 let is_missing = <[f32]>::iter(row).all(|&value| value == 0.0);
@@ -48,9 +47,10 @@ impl Evaluator {
                 .map(content)
                 .collect()
         } else {
-            samples.images().iter().map(|image| (image.width(), image.data())).collect()
+            samples.contents()
         };
         let plan = Plan::new(&labels, &contents, &options_from_js(protocol)?)?;
+        let samples = Rc::new(std::mem::take(&mut samples.0));
         Ok(Self { plan, samples, waiting: VecDeque::new() })
     }
 
@@ -65,21 +65,23 @@ impl Evaluator {
         self.plan.trials()
     }
 
-    /// Queues a classic method. `subjects` name the samples in errors.
-    #[wasm_bindgen(js_name = addClassic)]
+    /// Queues a classic method, and returns its options as they were read. `subjects` name the
+    /// samples in errors.
+    #[wasm_bindgen(js_name = addClassic, unchecked_return_type = "Options")]
     pub fn add_classic(
         &mut self,
         method: JsValue,
         options: JsValue,
         subjects: Vec<String>,
-    ) -> Result<()> {
+    ) -> Result<JsValue> {
         let (method, options) = (from_js(method)?, options_from_js(options)?);
+        let read = to_js(&options);
         let contender = Classic::new(method, options, self.samples.clone(), performance_now)?;
         for (sample, subject) in subjects.iter().enumerate().take(self.samples.len()) {
             contender.check(sample).map_err(|error| error.about(subject))?;
         }
         self.add(Box::new(contender));
-        Ok(())
+        Ok(read)
     }
 
     /// Queues the descriptors of `count` samples, end to end.

@@ -40,6 +40,30 @@ test("strays are counted, and unreadable and duplicate images are named", async 
   assert.match(stderr, /Skipped 3 stray files.*\n.*broken\.jpg.*\n.*Duplicates.*1\.pgm, .*copy\.pgm/);
 });
 
+test("odd crops are fitted or left out, and the files name them all, with the settings", async (context) => {
+  const { write, json, path } = withFaces(context);
+  const strays = ["a.txt", "b.txt", "c.txt", "d.txt"];
+  for (const stray of strays) write(`faces/${stray}`, "text");
+  write("faces/s0/narrow.pgm", pgm(pattern(0, 7, 32, 48)));
+  write("faces/s1/wide.pgm", pgm(pattern(1, 7, 80, 48)));
+  const outputs = ["--report", "out.html", "--sweeps-csv", "sweeps.csv"];
+  const { images, fitted, unreadable, methods } = await json(
+    "faces",
+    "-m",
+    "lbph",
+    "--lighting",
+    "equalize",
+    ...outputs,
+  );
+  assert.deepEqual(
+    [images, fitted.length, unreadable.length, methods[0].settings.options.lighting],
+    [10, 1, 1, "equalize"],
+  );
+  const report = readFileSync(path("out.html"), "utf8");
+  for (const text of [...strays, "narrow.pgm", "wide.pgm", "lighting=equalize"]) assert.ok(report.includes(text), text);
+  assert.match(readFileSync(path("sweeps.csv"), "utf8"), /\nlbph,2,,1,.*lighting=equalize.*5 folds,0,"faces, taken as/);
+});
+
 test("a list gives one result however it was saved", async (context) => {
   const { write, json, rows } = withFaces(context);
   const lines = (format) => rows.map(([path, label], index) => format(path, label, index));

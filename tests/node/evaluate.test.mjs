@@ -5,10 +5,8 @@ import { pgm } from "../support/cli.mjs";
 import { dataSet, needsData, split } from "../support/data.mjs";
 import { pattern, patterns, seeded } from "../support/synthetic.mjs";
 
-const withoutTimes = ({ methods, ...rest }) => ({
-  ...rest,
-  methods: methods.map((method) => ({ ...method, trainMs: 0, matchMs: 0 })),
-});
+const withoutTimes = (result) =>
+  JSON.parse(JSON.stringify(result), (key, value) => (key === "trainMs" || key === "matchMs" ? 0 : value));
 
 test("the same seed gives the same plain data, with progress to the end", async () => {
   const steps = [];

@@ -33,6 +33,10 @@ export function connect({ assets, worker: asked, signal }: RunOptions, isLong = 
   return channel;
 }
 
+/** Runs a long call in an engine of its own, so that it holds up no model and its memory is given back. */
+export const callApart = <T>(run: RunOptions, call: (channel: ClassicChannel) => Promise<T>): Promise<T> =>
+  callOnce({ ...run, signal: run.signal ?? new AbortController().signal }, call, true);
+
 /** Runs a call that leaves nothing in the engine, and closes the engine if it was that call's own. */
 export async function callOnce<T>(
   run: RunOptions,

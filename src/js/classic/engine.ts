@@ -5,8 +5,8 @@ import glue, { type Wasm } from "../generated/classic.js";
 import { type Captured, type Pixels, type RawImage, toPixels } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
 import { instantiate } from "../wasm.js";
-import type { Evaluation } from "./evaluation.js";
-import { type CapturedSample, maxSideFor } from "./samples.js";
+import { takeIn } from "./intake.js";
+import { type CapturedSample, maxSideFor, type NamedSample } from "./samples.js";
 import { type Job, runEvaluation } from "./trials.js";
 
 /** The mean face and the eigenfaces or fisherfaces. With pixels for features, each is a picture of the model's `size`. */
@@ -45,8 +45,20 @@ export class ClassicEngine {
     return this.#keep(await this.#withSamples(samples, maxSideFor(options), train));
   }
 
-  evaluate(job: Job): Promise<Evaluation> {
-    return runEvaluation(this.#wasm, job, (image, maxSide) => this.#pixels(image, maxSide), this.#report);
+  evaluate(job: Job) {
+    return runEvaluation(this.#wasm, job, this.#pixels.bind(this), this.#report);
+  }
+
+  /** `images` holds the new pixels of the samples that were fitted, by position. */
+  async tidy(samples: NamedSample[]) {
+    const read = new this.#wasm.Samples(samples.length);
+    const intake = { samples, maxSide: maxSideFor({}), skipUnreadable: true, fitShapes: true };
+    const { kept, positionOf, ...found } = await takeIn(intake, read, this.#pixels.bind(this), this.#report);
+    const fitted = new Set(found.fitted);
+    const images = new Map<number, RawImage>();
+    for (const [sample, { position }] of kept.entries())
+      if (fitted.has(position)) images.set(position, read.image(sample));
+    return { ...found, duplicates: read.duplicates().map((group) => group.map(positionOf)), images };
   }
 
   load(bytes: Uint8Array) {

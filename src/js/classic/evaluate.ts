@@ -1,10 +1,8 @@
 import { movable } from "../channel/transfer.js";
-import { naming } from "../error.js";
-import { capture } from "../input/index.js";
-import { expect, splitOptions } from "../run-options.js";
-import { callOnce } from "./connect.js";
+import { expect, splitOptions, withoutUndefined } from "../run-options.js";
+import { callApart } from "./connect.js";
 import type { Contender, DescriptorContender, EvaluateOptions, Evaluation, EvaluationSample } from "./evaluation.js";
-import { listSamples } from "./samples.js";
+import { holdNamed, listSamples } from "./samples.js";
 import type { Job, JobMethod } from "./trials.js";
 
 const USUAL_METHODS = ["eigenfaces", "fisherfaces", "lbph"] as const;
@@ -14,24 +12,17 @@ export async function evaluate(
   samples: Iterable<EvaluationSample>,
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
-  const [run, { methods = USUAL_METHODS, skipUnreadable = false, ...protocol }] = splitOptions(options);
+  const [run, given] = splitOptions(options);
+  const { methods = USUAL_METHODS, skipUnreadable = false, fitShapes = false, about = "", ...protocol } = given;
+  expect(typeof about === "string", "`about`", about, "a string");
   expect(Array.isArray(methods) && methods.length > 0, "`methods`", methods, "an array of one or more methods");
   const all = listSamples(samples);
   const held = methods.map((method) => holdMethod(method, all.length));
-  const needsImages = held.some((method) => "options" in method) || all.every(({ image }) => image !== undefined);
-
-  const holdSample = async ({ label, image }: EvaluationSample, index: number) => {
-    const subject = typeof image === "string" ? image : `Sample ${index} (${JSON.stringify(label)})`;
-    const captured = needsImages ? await naming(subject, () => capture(image as NonNullable<typeof image>)) : undefined;
-    return { label: label.normalize(), subject, image: captured };
-  };
-  const args = Promise.all(all.map(holdSample)).then((samples): [Job] => [
-    { samples, methods: held, protocol, skipUnreadable },
+  const needsImages = held.some((method) => "method" in method) || all.every(({ image }) => image !== undefined);
+  const args = holdNamed(all, needsImages).then((samples): [Job] => [
+    { samples, methods: held, protocol, skipUnreadable, fitShapes },
   ]);
-
-  // With a signal it gets an engine of its own, so it holds up no model and its memory is given back.
-  const signal = run.signal ?? new AbortController().signal;
-  return callOnce({ ...run, signal }, (channel) => channel.call("evaluate", args, run.onProgress), true);
+  return { about, ...(await callApart(run, (channel) => channel.call("evaluate", args, run.onProgress))) };
 }
 
 function holdMethod(contender: Contender, samples: number): JobMethod {
@@ -39,10 +30,12 @@ function holdMethod(contender: Contender, samples: number): JobMethod {
   expect(contender instanceof Object, "A method", contender, 'a name such as "lbph", or { method, ...options }');
   if ("descriptors" in contender) return holdDescriptors(contender, samples);
   const { method, name = method, ...options } = contender;
-  return { name: String(name), method, options };
+  return { name: String(name), method, options: withoutUndefined(options) };
 }
 
-function holdDescriptors({ name, descriptors, msPerImage = 0 }: DescriptorContender, samples: number): JobMethod {
+function holdDescriptors(contender: DescriptorContender, samples: number): JobMethod {
+  const { name, descriptors, msPerImage = 0, options = {} } = contender;
+  expect(typeof options === "object" && options !== null, "The descriptors' `options`", options, "an object");
   expect(typeof name === "string", "The descriptors' `name`", name, "a string");
   expect(Number.isFinite(msPerImage) && msPerImage >= 0, "`msPerImage`", msPerImage, "a number from 0 up");
   const count = Array.isArray(descriptors) ? descriptors.length : descriptors;
@@ -62,5 +55,5 @@ function holdDescriptors({ name, descriptors, msPerImage = 0 }: DescriptorConten
     values.set(descriptor, index * length);
   }
   movable(values.buffer);
-  return { name, values, length, msPerImage };
+  return { name, values, length, msPerImage, options: withoutUndefined(options) };
 }

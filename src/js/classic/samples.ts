@@ -2,6 +2,7 @@ import { naming, OwnfaceError } from "../error.js";
 import type { Wasm } from "../generated/classic.js";
 import { type Captured, capture, type ImageInput } from "../input/index.js";
 import { expect } from "../run-options.js";
+import type { EvaluationSample } from "./evaluation.js";
 
 /** A cropped face and whose it is. */
 export interface Sample {
@@ -12,6 +13,13 @@ export interface Sample {
 export interface CapturedSample {
   label: string;
   image: Captured;
+}
+
+export interface NamedSample {
+  label: string;
+  /** What an error calls it. */
+  subject: string;
+  image: Captured | undefined;
 }
 
 /** A photo is halved to this on its way in. The tuned preset works at a fifth of it or less. */
@@ -50,4 +58,14 @@ export async function captureSamples(samples: Iterable<Sample>): Promise<Capture
       return { label, image: await captured };
     });
   return Promise.all(all.map(captureOne));
+}
+
+/** Names each sample, by its path if it has one. `withImages` also takes hold of every image before returning. */
+export function holdNamed(samples: EvaluationSample[], withImages: boolean): Promise<NamedSample[]> {
+  const hold = async ({ label, image, path }: EvaluationSample, index: number) => {
+    const subject = typeof image === "string" ? image : String(path ?? `Sample ${index} (${JSON.stringify(label)})`);
+    const captured = withImages ? await naming(subject, () => capture(image as ImageInput)) : undefined;
+    return { label: label.normalize(), subject, image: captured };
+  };
+  return Promise.all(samples.map(hold));
 }

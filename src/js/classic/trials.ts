@@ -1,26 +1,24 @@
 // The engine's side of `evaluate`: feeds the images to Rust and steps through its trials.
 
-import { naming, toOwnfaceError } from "../error.js";
+import { naming } from "../error.js";
 import type glue from "../generated/classic.js";
 import type { Wasm } from "../generated/classic.js";
-import type { Captured, Pixels } from "../input/index.js";
 import type { OnProgress } from "../progress.js";
-import type { Evaluation, MethodResult } from "./evaluation.js";
+import type { DescriptorContender, Evaluation, MethodResult, Settings } from "./evaluation.js";
+import { type Intake, type ReadPixels, takeIn } from "./intake.js";
 import { maxSideFor } from "./samples.js";
 
-type Descriptors = { values: Float32Array; length: number; msPerImage: number };
+type Classic = { method: Wasm.Method; options: Wasm.Options };
+type Descriptors = { values: Float32Array; length: number } & Required<
+  Pick<DescriptorContender, "msPerImage" | "options">
+>;
 
-export type JobMethod = { name: string } & ({ method: Wasm.Method; options: Wasm.Options } | Descriptors);
+export type JobMethod = { name: string } & (Classic | Descriptors);
 
-export interface Job {
-  /** `subject` is what an error calls the sample. */
-  samples: { label: string; subject: string; image: Captured | undefined }[];
+export interface Job extends Omit<Intake, "maxSide"> {
   methods: JobMethod[];
   protocol: Wasm.Protocol;
-  skipUnreadable: boolean;
 }
-
-type ReadPixels = (image: Captured, maxSide: number | undefined) => Promise<Pixels>;
 
 /** On the caller's own thread, timers and an abort signal get their turn this often. */
 const PAUSE_EVERY_MS = 100;
@@ -30,11 +28,10 @@ export async function runEvaluation(
   job: Job,
   readPixels: ReadPixels,
   report: OnProgress,
-): Promise<Evaluation> {
+): Promise<Omit<Evaluation, "about">> {
   const images = new wasm.Samples(job.samples.length);
-  const unreadable = await readImages(job, images, readPixels, report);
+  const { kept, unreadable, fitted, positionOf } = await takeIn(intakeFor(job), images, readPixels, report);
   const skipped = new Set(unreadable.map(({ sample }) => sample));
-  const kept = job.samples.flatMap((sample, position) => (skipped.has(position) ? [] : { ...sample, position }));
   const keptRows = ({ values, length }: Descriptors) =>
     skipped.size ? values.filter((_, index) => !skipped.has(Math.floor(index / length))) : values;
 
@@ -49,46 +46,41 @@ export async function runEvaluation(
   // What is left may be too little, and then the images that were skipped are the cause.
   const without = `Without ${skipped.size} unreadable (the first is ${unreadable[0]?.message})`;
   const evaluator = skipped.size ? await naming(without, plan) : plan();
+  const overview = evaluator.overview();
+  const { test, pairs, ...given } = job.protocol;
+  const protocol = { ...given, seed: overview.seed, splits: overview.protocol };
+
   const subjects = kept.map(({ subject }) => subject);
+  const enqueue = (method: JobMethod): Settings["options"] => {
+    if ("values" in method) {
+      evaluator.addDescriptors(keptRows(method), kept.length, method.msPerImage);
+      return method.options;
+    }
+    const { preset, lighting, classifier } = evaluator.addClassic(method.method, method.options, subjects);
+    return { method: method.method, preset, lighting, classifier: Object(classifier).kind, ...method.options };
+  };
+  const queue = [];
   for (const method of job.methods) {
-    await naming(method.name, () =>
-      "values" in method
-        ? evaluator.addDescriptors(keptRows(method), kept.length, method.msPerImage)
-        : evaluator.addClassic(method.method, method.options, subjects),
-    );
+    queue.push({
+      method: method.name,
+      settings: { options: await naming(method.name, () => enqueue(method)), protocol },
+    });
   }
 
-  const positionOf = (sample: number) => kept[sample]?.position ?? sample;
-  const methods = (await runTrials(evaluator, job.methods, report)).map((result) => ({
+  const methods = (await runTrials(evaluator, queue, report)).map((result) => ({
     ...result,
     mistakes: result.mistakes.map((mistake) => ({ ...mistake, sample: positionOf(mistake.sample) })),
+    noFace: result.noFace.map(positionOf),
   }));
-  const overview = evaluator.overview();
-  return { ...overview, duplicates: overview.duplicates.map((group) => group.map(positionOf)), unreadable, methods };
+  const duplicates = overview.duplicates.map((group) => group.map(positionOf));
+  return { ...overview, duplicates, unreadable, fitted, methods };
 }
 
-async function readImages(job: Job, images: Wasm.Samples, readPixels: ReadPixels, report: OnProgress) {
-  const limits = job.methods.flatMap((method) => ("options" in method ? [maxSideFor(method.options)] : []));
+/** Only the classic methods look at the images' sizes and shapes. */
+function intakeFor(job: Job): Intake {
+  const limits = job.methods.flatMap((method) => ("method" in method ? [maxSideFor(method.options)] : []));
   const maxSide = limits.includes(undefined) ? undefined : maxSideFor({});
-  const unreadable: Evaluation["unreadable"] = [];
-  for (const [sample, { label, subject, image }] of job.samples.entries()) {
-    if (!image) continue;
-    if (sample % 16 === 0) report({ stage: "images", done: sample, total: job.samples.length });
-    let pixels: Pixels;
-    try {
-      // An error from a path names it already.
-      pixels = await (image.kind === "path"
-        ? readPixels(image, maxSide)
-        : naming(subject, () => readPixels(image, maxSide)));
-    } catch (error) {
-      const { code, message } = toOwnfaceError(error);
-      if (!job.skipUnreadable || (code !== "bad-image" && code !== "too-large")) throw error;
-      unreadable.push({ sample, message });
-      continue;
-    }
-    await naming(subject, () => images.push(label, pixels.data, pixels.width, pixels.height));
-  }
-  return unreadable;
+  return { ...job, maxSide, fitShapes: job.fitShapes && limits.length > 0 };
 }
 
 /** The protocol with positions as they are once the `skipped` samples, given in order, are gone. */
@@ -104,21 +96,25 @@ function withoutSamples(protocol: Wasm.Protocol, skipped: Set<number>): Wasm.Pro
   };
 }
 
-async function runTrials(evaluator: Wasm.Evaluator, methods: JobMethod[], report: OnProgress) {
+async function runTrials(
+  evaluator: Wasm.Evaluator,
+  queue: Pick<MethodResult, "method" | "settings">[],
+  report: OnProgress,
+) {
   const trials = evaluator.trials();
-  const total = trials * methods.length;
+  const total = trials * queue.length;
   const results: MethodResult[] = [];
   let paused = performance.now();
-  for (const { name } of methods) {
+  for (const { method, settings } of queue) {
     for (let trial = 0; trial < trials; trial++) {
       if (performance.now() - paused > PAUSE_EVERY_MS) {
         await new Promise((resume) => setTimeout(resume));
         paused = performance.now();
       }
       report({ stage: "trials", done: results.length * trials + trial, total });
-      await naming(name, () => evaluator.step());
+      await naming(method, () => evaluator.step());
     }
-    results.push({ method: name, ...evaluator.finish() });
+    results.push({ method, settings, ...evaluator.finish() });
   }
   report({ stage: "trials", done: total, total });
   return results;

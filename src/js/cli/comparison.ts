@@ -1,21 +1,24 @@
 // What `ownface evaluate` does: gathers the images, runs the evaluation and writes its results.
 import { accessSync, constants, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { evaluate } from "../classic/evaluate.js";
 import type { Evaluation } from "../classic/evaluation.js";
 import type { LabelledFile } from "../labels/label-files.js";
 import type { OnProgress } from "../progress.js";
-import { percent, summary, table } from "../report/table.js";
+import { percent } from "../report/figures.js";
+import { notesOn } from "../report/notes.js";
+import { settings } from "../report/settings.js";
+import { summary, table } from "../report/table.js";
 import { notesOnUnused, readDataSet } from "./dataset.js";
 import type { EvaluateFlags } from "./evaluate-flags.js";
 import { onFile, writeAtomically } from "./files.js";
 import type { ChosenMethod } from "./methods.js";
-import { alignAll, arePhotos, describeAll, type Input, type LeftOut } from "./photos.js";
+import { alignAll, describeAll, holdPhotos, type Input, type LeftOut } from "./photos.js";
 import { print, printJson, printTable, warn, withProgress } from "./terminal.js";
 
 export async function compare(source: string, flags: EvaluateFlags): Promise<void> {
   // A slip in an output's path should not surface only after the long part.
-  for (const file of [flags.report, flags.csv]) {
+  for (const file of [flags.report, flags.csv, flags.sweepsCsv]) {
     if (file) await onFile("write", file, () => accessSync(dirname(file), constants.W_OK));
   }
   const data = await readDataSet(source, flags);
@@ -26,52 +29,52 @@ export async function compare(source: string, flags: EvaluateFlags): Promise<voi
     data.skipped = data.skipped.concat(test.skipped);
     data.unlabelled = data.unlabelled.concat(test.unlabelled);
   }
-  const notes: string[] = [];
-  const note = (line: string) => notes.push(line);
-  notesOnUnused(data).forEach(note);
-
   const unreadable: LeftOut[] = [];
+  const leftOut = () => unreadable.map(({ message }) => `Left out ${message}`);
   const { evaluation, inputs, photos } = await withProgress((onProgress) =>
     run(source, data.samples, flags, (entry) => unreadable.push(entry), onProgress),
   ).finally(() => {
     // These may be the cause of a failure, so they are told either way.
-    for (const { message } of unreadable) note(`Left out ${message}`);
-    notes.forEach(warn);
+    [...notesOnUnused(data), ...leftOut()].forEach(warn);
   });
-
-  const pathOf = (sample: number) => inputs[sample]?.path ?? "";
-  const later = evaluation.unreadable.map(({ sample, message }) => ({ path: pathOf(sample), message }));
-  const duplicates = evaluation.duplicates.map((group) => group.map(pathOf));
-  for (const line of [
-    ...later.map(({ message }) => `Left out ${message}`),
-    ...duplicates.map((paths) => `Duplicates, of which only the first is used: ${paths.join(", ")}`),
-    ...(photos && !flags.photos
-      ? ["These look like whole photos, so each face was aligned. --crops prevents that."]
-      : []),
-  ]) {
-    note(line);
-    warn(line);
-  }
+  const found = Object.values(notesOn(evaluation, inputs)).flat();
+  if (photos && !flags.photos)
+    found.push("These look like whole photos, so each face was aligned. --crops prevents that.");
+  found.forEach(warn);
 
   if (flags.json) {
-    const methods = evaluation.methods.map((method) => ({
-      ...method,
-      mistakes: method.mistakes.map(({ sample, predicted }) => ({ path: pathOf(sample), predicted })),
-    }));
     const { skipped, unlabelled } = data;
-    printJson({
-      ...evaluation,
-      photos,
-      duplicates,
-      unreadable: [...unreadable, ...later],
-      skipped,
-      unlabelled,
-      methods,
-    });
+    printJson({ ...withPaths(evaluation, inputs, unreadable), photos, skipped, unlabelled });
   } else {
     printResults(evaluation);
   }
-  if (flags.report || flags.csv || flags.plots) await writeResults(evaluation, flags, notes);
+  // The terminal gets a few of the stray files, and the report all.
+  const strays = data.skipped.map((path) => `Left out ${path}: Not an image.`);
+  await writeResults(evaluation, flags, [
+    ...leftOut(),
+    ...found,
+    ...notesOnUnused({ ...data, skipped: [] }),
+    ...strays,
+  ]);
+}
+
+/** The evaluation with paths in place of positions. `earlier` was left out before it began. */
+function withPaths(evaluation: Evaluation, inputs: Input[], earlier: LeftOut[]) {
+  const pathOf = (sample: number) => inputs[sample]?.path ?? "";
+  return {
+    ...evaluation,
+    duplicates: evaluation.duplicates.map((group) => group.map(pathOf)),
+    unreadable: [
+      ...earlier,
+      ...evaluation.unreadable.map(({ sample, message }) => ({ path: pathOf(sample), message })),
+    ],
+    fitted: evaluation.fitted.map(pathOf),
+    methods: evaluation.methods.map((method) => ({
+      ...method,
+      mistakes: method.mistakes.map(({ sample, predicted }) => ({ path: pathOf(sample), predicted })),
+      noFace: method.noFace.map(pathOf),
+    })),
+  };
 }
 
 async function run(
@@ -84,7 +87,7 @@ async function run(
   const { preset, lighting, components, classifier, folds, leaveOneOut, first, random, repeats, seed } = flags;
   const paths = files.map(({ path }) => path);
   const listed = flags.pairs ? await (await import("./lists.js")).readPairList(flags.pairs, paths, source) : undefined;
-  const photos = flags.photos ?? (!flags.crops && (await arePhotos(paths)));
+  const photos = flags.photos ?? (!flags.crops && (await holdPhotos(paths)));
   const given = files.map((file, position) => ({ ...file, position, image: file.path }));
   const inputs: Input[] = photos ? await alignAll(given, flags.face, leaveOut, onProgress) : given;
 
@@ -106,15 +109,18 @@ async function run(
     return a === undefined || b === undefined ? [] : [[a, b]];
   });
   const hasOwnSplit = [folds, leaveOneOut, first, random, pairs].some((split) => split !== undefined);
+  const hasOwnSweep = flags.componentCounts || flags.trainingSizes;
   const useTestFolder = flags.test || (!hasOwnSplit && files.some(({ test }) => test));
   const evaluation = await evaluate(inputs, {
     ...{ methods, folds, leaveOneOut, first, random, pairs, repeats, seed, onProgress },
     test: useTestFolder ? inputs.flatMap(({ test }, place) => (test ? place : [])) : undefined,
     openSet: flags.openSet || Boolean(flags.report),
-    sweeps: flags.sweeps || Boolean(flags.report),
+    sweeps: flags.sweeps || Boolean(flags.report || (flags.sweepsCsv && !hasOwnSweep)),
     componentCounts: flags.componentCounts,
     trainingSizes: flags.trainingSizes,
     skipUnreadable: true,
+    fitShapes: true,
+    about: `${basename(resolve(source))}, ${photos ? `with the ${flags.face} face of each photo aligned` : "taken as cropped faces"}`,
   });
   return { evaluation, inputs, photos };
 }
@@ -150,13 +156,14 @@ function printResults(evaluation: Evaluation): void {
     ]);
   }
   print();
-  for (const line of key) print(line);
+  for (const line of [...key, "", ...settings(evaluation)]) print(line);
 }
 
 async function writeResults(evaluation: Evaluation, flags: EvaluateFlags, notes: string[]): Promise<void> {
-  const { plots, reportHtml, resultsCsv } = await import("../report.js");
+  const { plots, reportHtml, resultsCsv, sweepsCsv } = await import("../report.js");
   if (flags.report) await writeAtomically(flags.report, reportHtml(evaluation, { notes }));
   if (flags.csv) await writeAtomically(flags.csv, resultsCsv(evaluation));
+  if (flags.sweepsCsv) await writeAtomically(flags.sweepsCsv, sweepsCsv(evaluation));
   const folder = flags.plots;
   if (!folder) return;
   await onFile("create", folder, () => mkdirSync(folder, { recursive: true }));

@@ -17,4 +17,5 @@ export interface EvaluateFlags
   report?: string;
   plots?: string;
   csv?: string;
+  sweepsCsv?: string;
 }

@@ -50,6 +50,7 @@ export function addEvaluate(program: Command): void {
     .option("--report <file.html>", "write a page of plots; implies --open-set and --sweeps")
     .option("--plots <folder>", "write each plot as an SVG file")
     .option("--csv <file.csv>", "write the table for a spreadsheet")
+    .option("--sweeps-csv <file.csv>", "write each sweep's accuracies and times; implies --sweeps if none is chosen")
     .addHelpText("after", `${DATA_HELP}\n${METHODS_HELP}`)
     .action(async (data: string, flags: EvaluateFlags) => (await import("./comparison.js")).compare(data, flags));
 }

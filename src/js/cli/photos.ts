@@ -6,6 +6,7 @@ import { type OwnfaceError, toOwnfaceError } from "../error.js";
 import type { ImageInput } from "../input/index.js";
 import type { LabelledFile } from "../labels/label-files.js";
 import type { OnProgress } from "../progress.js";
+import { arePhotos } from "../report/framing.js";
 import type { EvaluateFlags } from "./evaluate-flags.js";
 import type { FixedMethod } from "./methods.js";
 import { openRecognizer, sface } from "./recognizer.js";
@@ -16,31 +17,9 @@ export type Input = LabelledFile & { position: number; image: ImageInput };
 /** `message` begins with the path. */
 export type LeftOut = { path: string; message: string };
 
-type Size = { width: number; height: number };
-
-/** Images no larger than this are taken for crops without a look. */
-const SURELY_CROPPED = 128;
-/** A face that covers less of its image than this leaves too much background for the classic methods. */
-const CROP_SHARE = 0.45;
-const LOOKS = 5;
-
-/** Judges by a few images spread through the set. */
-export async function arePhotos(paths: string[]): Promise<boolean> {
-  const step = Math.ceil(paths.length / LOOKS);
-  const looks = await Promise.all(
-    paths.filter((_, index) => index % step === 0).map(async (path) => ({ path, ...(await sizeOf(path)) })),
-  );
-  const large = looks.filter(({ width, height }) => Math.max(width, height) > SURELY_CROPPED);
-  if (2 * large.length <= looks.length) return false;
-  const faces = await openRecognizer();
-  let photos = 0;
-  for (const { path, width, height } of large) {
-    const [face] = await faces.detect(path).catch(() => []);
-    if (face && face.box.width * face.box.height < CROP_SHARE * width * height) photos++;
-  }
-  await faces.dispose();
-  return 2 * photos > large.length;
-}
+/** Whether the files are whole photos, and not crops. */
+export const holdPhotos = (paths: string[]): Promise<boolean> =>
+  arePhotos(paths, { decode, createRecognizer: openRecognizer });
 
 /** The inputs with aligned crops for images, less those that give none. */
 export async function alignAll(
@@ -84,17 +63,7 @@ export async function describeAll(
   }
   const msPerImage = (performance.now() - started) / Math.max(1, inputs.length);
   await faces.dispose();
-  return { name: method, descriptors, msPerImage };
-}
-
-/** The upright size, or 0x0 for a file that cannot be read. */
-async function sizeOf(path: string): Promise<Size> {
-  try {
-    const { width, height, scale } = await decode(path, { maxSide: 1024 });
-    return { width: width * scale, height: height * scale };
-  } catch {
-    return { width: 0, height: 0 };
-  }
+  return { name: method, descriptors, msPerImage, options: { model: faces.modelId, face: which } };
 }
 
 /** Gives back an error that is one file's fault, and throws any other. */

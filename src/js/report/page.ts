@@ -1,7 +1,9 @@
 import type { Evaluation } from "../classic/evaluation.js";
 import { Markup, markup } from "./markup.js";
 import { plots } from "./plots.js";
-import { summary, table } from "./table.js";
+import { settings } from "./settings.js";
+import { type Sweep, sweeps } from "./sweeps.js";
+import { summary, type Table, table } from "./table.js";
 
 const STYLE = new Markup(`
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
@@ -11,9 +13,11 @@ table { border-collapse: collapse; width: 100%; white-space: nowrap; font-varian
 th, td { padding: 0.4rem 0.7rem; text-align: right; border-bottom: 1px solid #8884 }
 th:first-child { text-align: left }
 .plots { display: grid; gap: 2rem; margin: 2rem 0; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)) }
+section { min-width: 0 }
+section th { white-space: normal; overflow-wrap: normal; vertical-align: bottom }
 `);
 
-/** A page of the table and plots that loads nothing and holds no image of anyone. `notes` are plain text. */
+/** A page of the tables, settings and plots that loads nothing and holds no image of anyone. `notes` are plain text. */
 export function reportHtml(
   evaluation: Evaluation,
   { title = "Face recognition methods compared", notes = [] }: { title?: string; notes?: string[] } = {},
@@ -28,13 +32,23 @@ export function reportHtml(
 <style>${STYLE}</style>
 <h1>${title}</h1>
 <p>${summary(evaluation)}</p>
-<div class="scrolls"><table>
-<tr>${header.map((heading) => markup`<th scope="col">${heading}</th>`)}</tr>
-${rows.map(([name = "", ...cells]) => markup`<tr><th scope="row">${name}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`)}
-</table></div>
+${tableOf({ header, rows })}
 <p><small>${key.join(" ")}</small></p>
+${listOf("Settings", settings(evaluation))}
 <div class="plots">${plots(evaluation).map(({ svg }) => new Markup(svg))}</div>
-${notes.length ? markup`<h2>Notes on the data</h2><ul>${notes.map((note) => markup`<li>${note}</li>`)}</ul>` : ""}
+${sweeps(evaluation).map(sweepOf)}
+${listOf("Notes on the data", notes)}
 </html>
 `.source;
 }
+
+const tableOf = ({ header, rows }: Omit<Table, "key">) => markup`<div class="scrolls"><table>
+<tr>${header.map((heading) => markup`<th scope="col">${heading}</th>`)}</tr>
+${rows.map(([name = "", ...cells]) => markup`<tr><th scope="row">${name}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`)}
+</table></div>`;
+
+const sweepOf = ({ title, tables }: Sweep) =>
+  markup`<h2>${title}</h2><div class="plots">${tables.map((one) => markup`<section><h3>${one.method}</h3>${tableOf(one)}</section>`)}</div>`;
+
+const listOf = (heading: string, items: string[]) =>
+  items.length ? markup`<h2>${heading}</h2><ul>${items.map((item) => markup`<li>${item}</li>`)}</ul>` : "";

@@ -1,6 +1,7 @@
 import type { Evaluation, MethodResult, Rates } from "../classic/evaluation.js";
 import { type Chart, COLOURS, figure, lineChart, type Series, shorten, WIDTH } from "./chart.js";
 import { type Markup, markup } from "./markup.js";
+import { SWEEPS } from "./sweeps.js";
 
 export interface Plot {
   kind: "rank" | "roc" | "open-set" | "components" | "training-size" | "confusion";
@@ -43,14 +44,14 @@ const CURVES: Curve[] = [
   },
   {
     kind: "components",
-    title: "Accuracy against components",
+    title: SWEEPS.components.title,
     x: { label: "Components", log: true, whole: true },
     y: { label: "Accuracy" },
     points: ({ byComponents }) => sweepOf(byComponents),
   },
   {
     kind: "training-size",
-    title: "Accuracy against training size",
+    title: SWEEPS["training-size"].title,
     x: { label: "Training images a person", whole: true },
     y: { label: "Accuracy" },
     points: ({ byTrainingSize }) => sweepOf(byTrainingSize),
