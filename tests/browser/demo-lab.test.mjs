@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { csvParse } from "d3-dsv";
 import { needsData } from "../support/data.mjs";
 import { openDemo, photosOf } from "../support/demo.mjs";
+import { readCsv, writeFolder } from "../support/lab.mjs";
 import { pattern } from "../support/synthetic.mjs";
-
-const readCsv = (path) => csvParse(readFileSync(path, "utf8").slice(1));
 
 /** The mean difference in grey level between the picked face and its reconstruction. */
 const redrawingError = (page) =>
@@ -103,19 +101,10 @@ test("the lab on what needs no data set", async (t) => {
 
   await t.test("a dropped folder's odd names stay text, and its stray files are named", async () => {
     const labels = ["007", "=1+1", "__proto__", "unknown", process.platform === "win32" ? "&lt;" : "<img onerror=x>"];
-    const folder = join(demo.folder, "odd");
-    for (const [person, label] of labels.entries()) {
-      mkdirSync(join(folder, label), { recursive: true });
-      for (let take = 0; take < 6; take++) {
-        const { data, width, height } = pattern(person, take);
-        writeFileSync(
-          join(folder, label, `${take}.PGM`),
-          Buffer.concat([Buffer.from(`P5 ${width} ${height} 255\n`), data]),
-        );
-      }
-    }
-    writeFileSync(join(folder, "007", "broken.jpg"), "<html>");
-    writeFileSync(join(folder, "README"), "");
+    const crops = labels.flatMap((label, person) =>
+      [0, 1, 2, 3, 4, 5].map((take) => [`${label}/${take}.PGM`, pattern(person, take)]),
+    );
+    const folder = writeFolder(demo, "odd", [...crops, ["007/broken.jpg", "<html>"], ["README", ""]]);
     const input = await demo.context.newCDPSession(page);
     const data = { items: [], files: [folder], dragOperationsMask: 1 };
     for (const type of ["dragEnter", "dragOver", "drop"])

@@ -34,9 +34,11 @@ export async function showBases({ eigenfaces, fisherfaces, size }, signal) {
       return figure(picture(vector), `Eigenface ${index + 1}`, percent(share));
     }),
   );
+  byId("basis-note").textContent =
+    `These pictures come from plain models of ${size.width} × ${size.height} pixels, which the comparison's settings do not change.`;
   byId("fisherfaces").replaceChildren(
     ...fisher.vectors
       .slice(0, SHOWN)
-      .map((vector, index) => figure(picture(vector), `Fisherface ${index + 1}`, `${index + 1}`)),
+      .map((vector, index) => figure(picture(vector), `Fisherface ${index + 1}`, `No. ${index + 1}`)),
   );
 }

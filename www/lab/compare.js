@@ -1,7 +1,7 @@
 // The form that compares methods on the loaded set.
 import { evaluate } from "ownface/classic";
 import { summary } from "ownface/report";
-import { byId, counted, el } from "../ui/dom.js";
+import { byId, el, setText } from "../ui/dom.js";
 import { clearProblem } from "../ui/notices.js";
 import { showComparison } from "./comparison.js";
 import { CONTENDERS, prepareContenders } from "./contenders.js";
@@ -9,10 +9,25 @@ import { byPerson } from "./models.js";
 import { progressBar } from "./progress.js";
 
 /** @import { Protocol, TrainOptions } from "ownface/classic" */
-/** @import { Face } from "./sets.js" */
+/** @import { Face, FaceSet } from "./sets.js" */
+
+const OUTDATED =
+  "The settings have changed. The figures and files below are from the earlier ones: press Compare to update them.";
 
 const form = byId("compare", HTMLFormElement);
 const progress = progressBar("compare-progress");
+
+/** The state of the controls when the last comparison began. */
+let compared = "";
+
+const stateOfControls = () => JSON.stringify([...new FormData(form)]);
+
+/** Says so while the figures on show are not those of the controls above them. */
+function markOutdated() {
+  const isOutdated = !byId("comparison").hidden && stateOfControls() !== compared;
+  byId("comparison").classList.toggle("outdated", isOutdated);
+  setText(byId("compare-outdated"), isOutdated ? OUTDATED : "");
+}
 
 /** @param {string} id */
 const choice = (id) => byId(id, HTMLSelectElement).value;
@@ -35,46 +50,53 @@ function chosenProtocol(faces) {
   return {
     ...splits[/** @type {keyof typeof splits} */ (choice("protocol"))],
     openSet: isThorough,
-    sweeps: isThorough,
+    sweeps: true,
+    componentCounts: isThorough ? undefined : [],
   };
 }
 
-/**
- * @param {Face[]} faces
- * @param {import("./progress.js").Job} job
- */
-async function compare(faces, job) {
-  const names = new FormData(form).getAll("contender").map(String);
-  if (names.length === 0) throw new Error("Tick at least one method.");
+function hideComparison() {
   byId("compare-summary").textContent = "";
   byId("comparison").hidden = true;
+  markOutdated();
+}
+
+/**
+ * @param {FaceSet} set
+ * @param {import("./progress.js").Job} job
+ */
+async function compare(set, job) {
+  const names = new FormData(form).getAll("contender").map(String);
+  if (names.length === 0) throw new Error("Tick at least one method.");
+  hideComparison();
+  compared = stateOfControls();
+  const protocol = chosenProtocol(set.faces);
   const options = /** @type {TrainOptions} */ (
     Object.fromEntries(["preset", "lighting", "classifier"].map((id) => [id, choice(id)]))
   );
-  const evaluation = await evaluate(faces, {
-    ...chosenProtocol(faces),
-    methods: await prepareContenders(names, options, faces, job),
+  const evaluation = await evaluate(set.faces, {
+    ...protocol,
+    methods: await prepareContenders(names, options, set.faces, job),
+    about: set.about,
     signal: job.signal,
     onProgress: ({ stage, done, total }) => job.report(stage === "images" ? "Reading" : "Testing", done, total),
   });
-  await showComparison(evaluation, job.signal);
-  const repeats = evaluation.duplicates.reduce((sum, group) => sum + group.length - 1, 0);
-  const left = repeats ? ` Left out ${counted(repeats, "duplicate image")}.` : "";
-  byId("compare-summary").textContent = summary(evaluation) + left;
+  // A control may have been changed meanwhile.
+  await showComparison(evaluation, set, job.signal).finally(markOutdated);
+  byId("compare-summary").textContent = summary(evaluation);
 }
 
 export function cancelComparison() {
   progress.cancel();
-  byId("compare-summary").textContent = "";
-  byId("comparison").hidden = true;
+  hideComparison();
 }
 
 /**
  * Compares at once, and again whenever the form is sent.
- * @param {Face[]} faces
+ * @param {FaceSet} set
  */
-export function compareOn(faces) {
-  const run = () => progress.run((job) => compare(faces, job));
+export function compareOn(set) {
+  const run = () => progress.run((job) => compare(set, job));
   form.onsubmit = (event) => {
     event.preventDefault();
     clearProblem();
@@ -89,4 +111,5 @@ export function startCompare() {
     return el("label", { className: "check" }, box, name);
   });
   byId("contenders").append(...boxes);
+  form.addEventListener("change", markOutdated);
 }

@@ -38,7 +38,8 @@ async function described(name, method, faces, { signal, report }) {
       const [face] = await recognizer.describe(original, { face: "central" });
       descriptors.push(face?.descriptor ?? null);
     }
-    return { name, descriptors, msPerImage: (performance.now() - start) / faces.length };
+    const msPerImage = (performance.now() - start) / faces.length;
+    return { name, descriptors, msPerImage, options: { model: recognizer.modelId, face: "central" } };
   } finally {
     await recognizer.dispose();
   }

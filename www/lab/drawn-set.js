@@ -7,7 +7,7 @@ const [WIDTH, HEIGHT] = [92, 112];
 
 /**
  * @param {import("./progress.js").Job} job
- * @returns {Promise<import("./sets.js").FaceSet>}
+ * @returns {Promise<import("./sets.js").ReadFaces>}
  */
 export async function drawSet({ signal, report }) {
   const canvas = new OffscreenCanvas(WIDTH, HEIGHT);
@@ -24,12 +24,13 @@ export async function drawSet({ signal, report }) {
     context.scale(0.44, 0.44);
     drawFace(context, person, index);
     const image = context.getImageData(0, 0, WIDTH, HEIGHT);
-    faces.push({ label: `d${person + 1}`, image, original: image });
+    const label = `d${person + 1}`;
+    faces.push({ path: `${label}/${(index % TAKES) + 1}`, label, image, original: image });
     if (index % 4 === 0) {
       report("Drawing", index, PEOPLE * TAKES);
       await breathe();
       signal.throwIfAborted();
     }
   }
-  return { about: "Drawn by this page", faces, notes: [] };
+  return { about: "Drawn by this page", faces, leftOut: [] };
 }

@@ -1,5 +1,5 @@
 // The lab: loads a set of faces, trains on it, and hands the models to each panel.
-import { breathe, byId, counted, el, onFiles } from "../ui/dom.js";
+import { breathe, byId, counted, onFiles } from "../ui/dom.js";
 import { onDrop } from "../ui/drop.js";
 import { clearProblem } from "../ui/notices.js";
 import { offers } from "../ui/offers.js";
@@ -8,37 +8,31 @@ import { showBases } from "./basis.js";
 import { cancelComparison, compareOn, startCompare } from "./compare.js";
 import { drawSet } from "./drawn-set.js";
 import { trainModels } from "./models.js";
+import { noteList } from "./notes.js";
 import { showProbes } from "./probes.js";
 import { progressBar } from "./progress.js";
 import { showScatter } from "./scatter.js";
-import { fetchSet, readSet } from "./sets.js";
+import { fetchSet, readSet, tidySet } from "./sets.js";
 
 /** @import { Job } from "./progress.js" */
-/** @import { FaceSet } from "./sets.js" */
-
-const MOST_NOTES = 200;
+/** @import { FaceSet, ReadFaces } from "./sets.js" */
 
 const progress = progressBar("set-progress");
 const framing = byId("framing", HTMLSelectElement);
+const results = byId("lab-results");
 const summary = byId("set-summary");
 const invitation = summary.textContent;
 
 /** @type {import("../ui/drop.js").PlacedFile[] | undefined} The visitor's own folder, while it is the set. */
 let folder;
 
-/** @param {string[]} notes */
-function showNotes(notes) {
-  const details = byId("set-notes");
-  const items = notes.slice(0, MOST_NOTES).map((note) => el("li", {}, note));
-  if (notes.length > MOST_NOTES) items.push(el("li", {}, `And ${notes.length - MOST_NOTES} more.`));
-  details.replaceChildren(el("summary", {}, `Left out ${counted(notes.length, "file")}`), el("ul", {}, ...items));
-  details.hidden = notes.length === 0;
-}
-
-/** @param {boolean} hasResults */
-function showResults(hasResults) {
-  byId("lab-results").hidden = !hasResults;
-  byId("lab-preview").hidden = hasResults;
+/** @param {Pick<FaceSet, "leftOut" | "fitted">} set */
+function showNotes({ leftOut, fitted }) {
+  const lists = [
+    ...noteList(`Left out ${counted(leftOut.length, "file")}`, leftOut),
+    ...noteList(`Fitted ${counted(fitted.length, "crop")} of another shape`, fitted),
+  ];
+  byId("set-notes").replaceChildren(...lists);
 }
 
 /**
@@ -46,9 +40,9 @@ function showResults(hasResults) {
  * @param {AbortSignal} signal
  */
 async function revealResults(signal) {
-  const cards = [...byId("lab-results").children];
+  const cards = [...results.children];
   for (const card of cards) card.toggleAttribute("hidden", true);
-  showResults(true);
+  results.hidden = false;
   for (const card of cards) {
     card.toggleAttribute("hidden", false);
     card.getBoundingClientRect();
@@ -57,26 +51,27 @@ async function revealResults(signal) {
   }
 }
 
-/** @param {(job: Job) => Promise<FaceSet>} read */
+/** @param {(job: Job) => Promise<ReadFaces>} read */
 function load(read) {
   cancelComparison();
   clearProblem();
-  showResults(false);
-  showNotes([]);
+  results.hidden = true;
+  showNotes({ leftOut: [], fitted: [] });
   summary.textContent = invitation;
   return progress.run(async (job) => {
-    const { about, faces, notes } = await read(job);
+    const set = await tidySet(await read(job), job);
     job.signal.throwIfAborted();
-    showNotes(notes);
-    const models = await trainModels(faces, job);
+    showNotes(set);
+    if (set.faces.length === 0) throw new Error(`None of the files can be used. ${set.leftOut[0]}`);
+    const models = await trainModels(set, job);
     job.report("Drawing");
     await showBases(models, job.signal);
     await showScatter(models, job.signal);
     await showProbes(models, job.signal);
     await revealResults(job.signal);
     const people = counted(models.eigenfaces.info.labels.length, "person", "people");
-    summary.textContent = `${counted(faces.length, "image")} of ${people}, trained on the first half of each person's. ${about}.`;
-    compareOn(faces);
+    summary.textContent = `${counted(set.faces.length, "image")} of ${people}, trained on the first half of each person's. ${set.about}.`;
+    compareOn(set);
   });
 }
 
@@ -88,7 +83,7 @@ function loadFolder(files) {
 
 /**
  * @param {HTMLElement} button
- * @param {(job: Job) => Promise<FaceSet>} read
+ * @param {(job: Job) => Promise<ReadFaces>} read
  */
 function offerSet(button, read) {
   button.hidden = false;

@@ -1,7 +1,7 @@
 // Trains the three textbook methods on the first half of each person's faces.
-import { decode, train } from "ownface/classic";
+import { train } from "ownface/classic";
 
-/** @import { Face } from "./sets.js" */
+/** @import { Face, FaceSet } from "./sets.js" */
 /** @typedef {Awaited<ReturnType<typeof trainModels>>} Models */
 
 export const MODEL_NAMES = { eigenfaces: "Eigenfaces", fisherfaces: "Fisherfaces", lbph: "LBPH" };
@@ -17,26 +17,25 @@ export function byPerson(faces) {
   return [...people.values()];
 }
 
-/** @param {import("ownface").ImageInput} image */
-async function pictureSize(image) {
-  const { width, height } = await decode(image);
+/** @param {FaceSet["size"]} size */
+function pictureSize({ width, height }) {
   const scale = Math.min(1, Math.sqrt(PICTURE_PIXELS / (width * height)));
   return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
 }
 
 /**
  * The models are freed when the job's signal ends, which is when another set is loaded.
- * @param {Face[]} faces
+ * @param {FaceSet} set
  * @param {import("./progress.js").Job} job
  */
-export async function trainModels(faces, { signal, report }) {
-  const people = byPerson(faces);
+export async function trainModels(set, { signal, report }) {
+  const people = byPerson(set.faces);
   const trained = people.flatMap((own) => own.slice(0, Math.ceil(own.length / 2)));
   const unseen = people.flatMap((own) => own.slice(Math.ceil(own.length / 2)));
-  if (people.length < 2 || !unseen[0]) {
-    throw new Error("The lab needs two or more people, and two or more images of at least one of them.");
+  if (people.length < 2 || unseen.length === 0) {
+    throw new Error("The lab needs two or more people, and two or more different images of at least one of them.");
   }
-  const size = await pictureSize(unseen[0].image);
+  const size = pictureSize(set.size);
 
   /** @type {(method: keyof typeof MODEL_NAMES, options?: import("ownface/classic").TrainOptions) => ReturnType<typeof train>} */
   const fit = async (method, options) => {

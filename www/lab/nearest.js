@@ -9,6 +9,15 @@ import { MODEL_NAMES } from "./models.js";
 
 const SHOWN = 4;
 
+/** @type {Record<import("ownface/classic").ModelInfo["distance"], string>} */
+const DISTANCE_NAMES = {
+  euclidean: "Euclidean",
+  cosine: "cosine",
+  "chi-square": "chi-square",
+  absolute: "absolute",
+  intersection: "intersection",
+};
+
 /**
  * @param {Models} models
  * @param {keyof typeof MODEL_NAMES} method
@@ -26,7 +35,8 @@ async function column(models, method, probe) {
     return figure(await thumbnail(image), description, name, el("span", {}, String(Number(distance.toPrecision(3)))));
   });
   const gallery = el("div", { className: "gallery" }, ...(await Promise.all(figures)));
-  return el("div", {}, el("h3", {}, `Nearest by ${MODEL_NAMES[method]}`), gallery);
+  const key = el("p", { className: "hint" }, `Name and ${DISTANCE_NAMES[models[method].info.distance]} distance`);
+  return el("div", {}, el("h3", {}, `Nearest by ${MODEL_NAMES[method]}`), key, gallery);
 }
 
 /**

@@ -1,5 +1,6 @@
 // The people's faces along the first two eigenfaces (PCA), and along the first two fisherfaces (LDA).
 import { byId, svg } from "../ui/dom.js";
+import { axesFor } from "./axes.js";
 import { figure } from "./figures.js";
 import { byPerson } from "./models.js";
 
@@ -8,20 +9,8 @@ import { byPerson } from "./models.js";
 /** More than this cannot be told apart. */
 export const MOST_PEOPLE = 40;
 const MOST_OF_EACH_KIND = 5;
-const [WIDTH, HEIGHT, MARGIN] = [480, 320, 16];
 /** Successive hues that are this far apart never repeat. */
 const GOLDEN_ANGLE = 137.5;
-
-/**
- * Maps the range of `values` onto a side of the plot.
- * @param {number[]} values
- * @param {number} length
- */
-function scaleFor(values, length) {
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  return (/** @type {number} */ value) =>
-    MARGIN + (length - 2 * MARGIN) * (most > least ? (value - least) / (most - least) : 0.5);
-}
 
 /**
  * @param {Models} models
@@ -41,20 +30,15 @@ async function plot(models, method, signal) {
       }
     }
   }
-  const across = scaleFor(
-    points.map(({ x }) => x),
-    WIDTH,
-  );
-  const up = scaleFor(
-    points.map(({ y }) => y),
-    HEIGHT,
-  );
+  const { across, up, draw } = axesFor(points);
   const dots = points.map(({ label, x, y, kind }) => {
     const color = `hsl(${labels.indexOf(label) * GOLDEN_ANGLE} 65% 48%)`;
-    const attributes = { cx: across(x), cy: HEIGHT - up(y), r: 3, color, class: kind, "data-label": label };
+    const attributes = { cx: across(x), cy: up(y), r: 3, color, class: kind, "data-label": label };
     return svg("circle", attributes, svg("title", {}, label));
   });
-  return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: "scatter" }, ...dots);
+  const name = method === "eigenfaces" ? "Eigenface" : "Fisherface";
+  const hasSecond = models[method].info.components !== 1;
+  return draw(`${name} 1`, hasSecond ? `${name} 2` : `No second ${name.toLowerCase()}`, dots);
 }
 
 /**
@@ -64,8 +48,8 @@ async function plot(models, method, signal) {
 export async function showScatter(models, signal) {
   const [pca, lda] = await Promise.all([plot(models, "eigenfaces", signal), plot(models, "fisherfaces", signal)]);
   byId("scatter").replaceChildren(
-    figure(pca, "Scatter plot along the first two eigenfaces", "PCA: where faces vary most"),
-    figure(lda, "Scatter plot along the first two fisherfaces", "LDA: where people differ most"),
+    figure(pca, "Scatter plot, with eigenface 1 across and eigenface 2 up", "PCA: where faces vary most"),
+    figure(lda, "Scatter plot, with fisherface 1 across and fisherface 2 up", "LDA: where people differ most"),
   );
 }
 
