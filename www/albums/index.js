@@ -1,8 +1,9 @@
 // The Albums view: takes photos in, and says what became of them.
-import { progressBar } from "../lab/progress.js";
+
 import { byId, counted, el, onFiles } from "../ui/dom.js";
 import { onDrop, placed } from "../ui/drop.js";
 import { clearProblem, tell } from "../ui/notices.js";
+import { progressBar } from "../ui/progress.js";
 import { currentView } from "../ui/views.js";
 import { startAlbum } from "./album.js";
 import { startGroups } from "./groups.js";

@@ -42,7 +42,7 @@ const mayBePhoto = (/** @type {File} */ { type, name }) =>
 
 /**
  * @param {PlacedFile[]} files
- * @param {import("../lab/progress.js").Job} job
+ * @param {import("../ui/progress.js").Job} job
  */
 async function describe(files, { signal, report }) {
   /** @type {Photo[]} */
@@ -90,7 +90,7 @@ async function regroup(photos, signal) {
 
 /**
  * @param {PlacedFile[]} files
- * @param {import("../lab/progress.js").Job} job
+ * @param {import("../ui/progress.js").Job} job
  */
 export async function add(files, job) {
   const known = new Set(library.photos.map(identityOf));

@@ -3,10 +3,10 @@ import { evaluate } from "ownface/classic";
 import { summary } from "ownface/report";
 import { byId, el, setText } from "../ui/dom.js";
 import { clearProblem } from "../ui/notices.js";
+import { progressBar } from "../ui/progress.js";
 import { showComparison } from "./comparison.js";
 import { CONTENDERS, prepareContenders } from "./contenders.js";
 import { byPerson } from "./models.js";
-import { progressBar } from "./progress.js";
 
 /** @import { Protocol, TrainOptions } from "ownface/classic" */
 /** @import { Face, FaceSet } from "./sets.js" */
@@ -63,7 +63,7 @@ function hideComparison() {
 
 /**
  * @param {FaceSet} set
- * @param {import("./progress.js").Job} job
+ * @param {import("../ui/progress.js").Job} job
  */
 async function compare(set, job) {
   const names = new FormData(form).getAll("contender").map(String);

@@ -4,7 +4,7 @@ import { optionsFor } from "../people/neural-model.js";
 
 /** @import { ClassicContender, Contender, TrainOptions } from "ownface/classic" */
 /** @import { Choice } from "../people/methods.js" */
-/** @import { Job } from "./progress.js" */
+/** @import { Job } from "../ui/progress.js" */
 /** @import { Face } from "./sets.js" */
 
 /** @type {{ name: string, isUsual?: boolean, classic?: ClassicContender, pretrained?: Choice }[]} */

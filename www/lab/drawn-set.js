@@ -6,7 +6,7 @@ const [PEOPLE, TAKES] = [20, 10];
 const [WIDTH, HEIGHT] = [92, 112];
 
 /**
- * @param {import("./progress.js").Job} job
+ * @param {import("../ui/progress.js").Job} job
  * @returns {Promise<import("./sets.js").ReadFaces>}
  */
 export async function drawSet({ signal, report }) {

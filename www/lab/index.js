@@ -3,6 +3,7 @@ import { breathe, byId, counted, onFiles } from "../ui/dom.js";
 import { onDrop, placed } from "../ui/drop.js";
 import { clearProblem } from "../ui/notices.js";
 import { offers } from "../ui/offers.js";
+import { progressBar } from "../ui/progress.js";
 import { currentView } from "../ui/views.js";
 import { showBases } from "./basis.js";
 import { cancelComparison, compareOn, startCompare } from "./compare.js";
@@ -10,11 +11,10 @@ import { drawSet } from "./drawn-set.js";
 import { trainModels } from "./models.js";
 import { noteList } from "./notes.js";
 import { showProbes } from "./probes.js";
-import { progressBar } from "./progress.js";
 import { showScatter } from "./scatter.js";
 import { fetchSet, readSet, tidySet } from "./sets.js";
 
-/** @import { Job } from "./progress.js" */
+/** @import { Job } from "../ui/progress.js" */
 /** @import { FaceSet, ReadFaces } from "./sets.js" */
 
 const progress = progressBar("set-progress");

@@ -26,7 +26,7 @@ function pictureSize({ width, height }) {
 /**
  * The models are freed when the job's signal ends, which is when another set is loaded.
  * @param {FaceSet} set
- * @param {import("./progress.js").Job} job
+ * @param {import("../ui/progress.js").Job} job
  */
 export async function trainModels(set, { signal, report }) {
   const people = byPerson(set.faces);

@@ -7,7 +7,7 @@ import { fetchFile } from "../ui/offers.js";
 
 /** @import { ImageInput } from "ownface" */
 /** @import { PlacedFile } from "../ui/drop.js" */
-/** @import { Job } from "./progress.js" */
+/** @import { Job } from "../ui/progress.js" */
 /** @typedef {{ path: string, label: string, image: ImageInput, original: ImageInput }} Face `image` is a crop of `original`, or the same. */
 /** @typedef {{ about: string, faces: Face[], leftOut: string[] }} ReadFaces `leftOut` has a sentence for each file. */
 /** @typedef {ReadFaces & { fitted: string[], size: { width: number, height: number } }} FaceSet No two are the same, and all have about the shape of `size`. */

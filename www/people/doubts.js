@@ -28,7 +28,8 @@ function doubtsAbout({ name, samples }, images, outsiders) {
   const flaws = [...new Set(samples.flatMap(({ quality }) => flawsOf(quality)))];
   return [
     namesake && `This face also matches ${namesake}, so the two would be hard to tell apart.`,
-    odd.length > 0 && `This may put more than one person under the name ${name}. Check ${namesOf(odd) || "who this is"}.`,
+    odd.length > 0 &&
+      `This may put more than one person under the name ${name}. Check ${namesOf(odd) || "who this is"}.`,
     isPoor && `The face is ${flaws.join(" and ")}, so it may be recognised poorly.`,
   ].flatMap((doubt) => doubt || []);
 }

@@ -1,5 +1,5 @@
 // A progress bar with a Cancel button, for one job at a time.
-import { byId, latestOnly, setText } from "../ui/dom.js";
+import { byId, latestOnly, setText } from "./dom.js";
 
 /** @typedef {{ signal: AbortSignal, report: (text: string, done?: number, total?: number) => void }} Job */
 
