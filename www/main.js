@@ -13,4 +13,4 @@ startLive();
 startAlbums();
 startLab();
 // The offline copy waits for the models, so that it finds them in the browser's cache.
-startPeople().finally(keepOffline);
+startPeople(keepOffline);

@@ -245,5 +245,6 @@ test("without a camera, the page says why and photos still work", async (t) => {
     await demo.see("#keeping", "only until you leave");
     await demo.useMethod("lbph");
     await demo.see("#people li", "Ada1 sample");
+    await demo.page.close();
   });
 });

@@ -2,14 +2,15 @@
 import { onRetry } from "../ui/notices.js";
 import { startBackup } from "./backup.js";
 import { startList } from "./list.js";
-import { recognizer } from "./roster.js";
+import { events, recognizer } from "./roster.js";
 import { startSettings } from "./settings.js";
 
-/** Resolves when the models have loaded. */
-export async function startPeople() {
+/** @param {() => unknown} onLoaded Called once the models have loaded, which may take more than one try. */
+export function startPeople(onLoaded) {
   startList();
   startBackup();
   startSettings();
   onRetry(recognizer);
-  await recognizer();
+  events.addEventListener("people", onLoaded, { once: true });
+  recognizer();
 }

@@ -57,6 +57,8 @@ async function changeMethod() {
   note.textContent = "Loading…";
   try {
     await roster.recognizer();
+    // The first load shows the method that it starts with.
+    [method.value, note.textContent] = [wanted, "Loading…"];
     if (wanted === "neural" && !(await hasModel()) && !(await askForModel())) return;
     // A method with a store of its own has people to show without pictures.
     if (storeOf(wanted) || (await askForPictures(wanted))) await roster.useMethod(wanted);
