@@ -141,13 +141,15 @@ inEveryEngine({ routes, setUp }, (evaluate, engine, url) => {
           src: URL.createObjectURL(await blobOf(path)),
         });
         await document.body.appendChild(video).play();
-        await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
-        const canvas = Object.assign(document.createElement("canvas"), {
-          width: video.videoWidth,
-          height: video.videoHeight,
-        });
-        canvas.getContext("2d").drawImage(video, 0, 0, canvas.width, canvas.height);
-        const found = await Promise.all([video, canvas].map((image) => faces.detect(image)));
+        const canvas = document.createElement("canvas");
+        let found = [[], []];
+        // On a busy machine, WebKit at times has no picture to draw, as when the video starts over.
+        for (let tries = 0; tries < 10 && found.some(({ length }) => length === 0); tries++) {
+          await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+          Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
+          canvas.getContext("2d").drawImage(video, 0, 0, canvas.width, canvas.height);
+          found = await Promise.all([video, canvas].map((image) => faces.detect(image)));
+        }
         video.remove();
         return found.map(([face]) => face);
       }, path);

@@ -90,7 +90,7 @@ test("when the worker dies, waiting calls reject and stored people are intact", 
     };
   });
   const outcome = await page.evaluate(async () => {
-    const calls = [faces.enroll("lost", await fetchBlob("inputs/grey.jpg")), faces.names()];
+    const calls = [faces.enroll("lost", await createImageBitmap(await fetchBlob("inputs/grey.jpg"))), faces.names()];
     const codes = await Promise.all(calls.map((call) => call.catch((error) => error.code)));
     return [codes, await (await createRecognizer({ store: "crash" })).names()];
   });
