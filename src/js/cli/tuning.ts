@@ -21,7 +21,8 @@ const NAMED = 10;
 
 export const assetUrl = (file: string): string => `${new URL(`../assets/${file}`, import.meta.url)}`;
 
-export const loadTuning = (): Promise<Tuning> => instantiate(glue, assetUrl("tuning.wasm"));
+export const loadTuning = (): Promise<Tuning> =>
+  instantiate(glue, `${new URL("../assets/tuning.wasm", import.meta.url)}`);
 
 export async function readSet(name: string, flags: DataFlags): Promise<PhotoSet> {
   const set = await readDataSet(name, flags);
