@@ -60,7 +60,9 @@ function shrink(file) {
     "multivalue",
   ];
   const flags = features.map((feature) => `--enable-${feature}`);
-  run(process.execPath, [at("node_modules/binaryen/bin/wasm-opt"), ...flags, "-Os", file, "-o", file]);
+  // wasm-opt does not see `#[inline(never)]`, and a kernel that is inlined into its caller runs at half speed in Node 20.
+  flags.push("-Os", "--one-caller-inline-max-function-size=100");
+  run(process.execPath, [at("node_modules/binaryen/bin/wasm-opt"), ...flags, file, "-o", file]);
 }
 
 /**

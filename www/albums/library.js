@@ -33,9 +33,6 @@ export function faceAt({ photo, face }) {
 /** @param {FacePlace} place */
 const keyOf = ({ photo, face }) => `${photo} ${face}`;
 
-/** @param {PlacedFile} placed */
-const identityOf = ({ path, file }) => `${path} ${file.size} ${file.lastModified}`;
-
 /** Videos and documents are told by their names, so that they are never read. */
 const mayBePhoto = (/** @type {File} */ { type, name }) =>
   type.startsWith("image/") || /\.(p[gp]m|hei[cf])$/i.test(name);
@@ -93,8 +90,10 @@ async function regroup(photos, signal) {
  * @param {import("../ui/progress.js").Job} job
  */
 export async function add(files, job) {
-  const known = new Set(library.photos.map(identityOf));
-  const fresh = files.filter((placed) => !placed.file.name.startsWith(".") && !known.has(identityOf(placed)));
+  const known = new Map(library.photos.map(({ path, file }) => [path, file]));
+  // Reading a size waits for the disk, so only those of namesakes are read.
+  const isKnown = (/** @type {PlacedFile} */ { path, file }) => known.has(path) && known.get(path)?.size === file.size;
+  const fresh = files.filter((placed) => !placed.file.name.startsWith(".") && !isKnown(placed));
   const others = fresh.filter(({ file }) => !mayBePhoto(file)).map(({ path }) => `${path}: It is not a photo.`);
   const described = await describe(
     fresh.filter(({ file }) => mayBePhoto(file)),
