@@ -143,16 +143,16 @@ test("people are renamed, merged, relieved of a sample, and forgotten with an un
     await demo.checkTargets();
     await demo.checkAccess();
     await press("Remove sample 2 of Grace");
+    await see("#news", "Removed a sample of Grace");
+    await see("#people li", "Grace1 sample");
     await see("#faces li", "3 · Stranger");
     assert.deepEqual(await names(), ["Ada", "Grace"]);
   });
 
   await t.test("a double click on Forget forgets one person, who can be brought back", async () => {
-    const { x, y } = await page.getByRole("button", { name: "Forget Ada" }).boundingBox();
-    await page.mouse.click(x + 9, y + 9);
+    await press("Forget Ada");
     await see("#news", "Forgot Ada");
-    const next = await page.getByRole("button", { name: "Forget Grace" }).boundingBox();
-    await page.mouse.move(next.x + 9, next.y + 9);
+    await page.getByRole("button", { name: "Forget Grace" }).hover();
     await page.mouse.down({ clickCount: 2 });
     await page.mouse.up({ clickCount: 2 });
     await press("Undo");
