@@ -64,7 +64,5 @@ export function startGroups() {
     tell(`Merged ${size} albums.`);
   });
   byId("album-csv").addEventListener("click", saveCsv);
-  const example = byId("album-example-file", HTMLInputElement);
-  byId("album-example").addEventListener("click", () => example.click());
-  onFiles(example, ([file]) => file && findBy(file));
+  onFiles("album-example", "album-example-file", ([file]) => file && findBy(file));
 }

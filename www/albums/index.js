@@ -1,7 +1,8 @@
 // The Albums view: takes photos in, and says what became of them.
 
-import { byId, counted, el, onFiles } from "../ui/dom.js";
+import { byId, counted, onFiles } from "../ui/dom.js";
 import { onDrop, placed } from "../ui/drop.js";
+import { noteList } from "../ui/notes.js";
 import { clearProblem, tell } from "../ui/notices.js";
 import { progressBar } from "../ui/progress.js";
 import { currentView } from "../ui/views.js";
@@ -34,20 +35,13 @@ function summarise() {
     ? invitation
     : `${faces} in ${counted(photos.length, "photo")}, sorted into ${counted(groups.length, "album")}.${rest}`;
   byId("album-clear").hidden = isEmpty;
-  const list = el("ul", { tabIndex: 0 }, ...notes.map((note) => el("li", {}, note)));
-  byId("album-notes").replaceChildren(el("summary", {}, `Left out ${counted(notes.length, "file")}`), list);
-  byId("album-notes").hidden = notes.length === 0;
+  byId("album-notes").replaceChildren(...noteList(`Left out ${counted(notes.length, "file")}`, notes));
 }
 
 export function startAlbums() {
-  for (const [button, field] of Object.entries({
-    "album-folder": "album-folder-files",
-    "album-photos": "album-photo-files",
-  })) {
-    const input = byId(field, HTMLInputElement);
-    byId(button).addEventListener("click", () => input.click());
-    onFiles(input, (files) => addFiles(files.map(placed)));
-  }
+  const addPicked = (/** @type {File[]} */ files) => addFiles(files.map(placed));
+  onFiles("album-folder", "album-folder-files", addPicked);
+  onFiles("album-photos", "album-photo-files", addPicked);
   onDrop(() => currentView() === "albums", addFiles);
   byId("album-clear").addEventListener("click", () => {
     progress.cancel();

@@ -34,11 +34,11 @@ export function tileList(ids, draw, onTick) {
     return el("li", {}, ...content, el("label", { className: "check" }, box, caption));
   }
 
-  function lengthen(count = PAGE) {
-    list.append(...items.slice(list.children.length, list.children.length + count).map(tile));
+  function lengthen() {
+    list.append(...items.slice(list.children.length, list.children.length + PAGE).map(tile));
     more.hidden = list.children.length === items.length;
   }
-  more.addEventListener("click", () => lengthen());
+  more.addEventListener("click", lengthen);
 
   return {
     ticked,

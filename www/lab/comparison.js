@@ -11,7 +11,7 @@ import {
   table,
 } from "ownface/report";
 import { breathe, byId, counted, download, el } from "../ui/dom.js";
-import { noteList } from "./notes.js";
+import { noteList } from "../ui/notes.js";
 import { tableParts } from "./tables.js";
 
 /** @import { Evaluation } from "ownface/classic" */

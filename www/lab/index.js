@@ -1,6 +1,7 @@
 // The lab: loads a set of faces, trains on it, and hands the models to each panel.
 import { breathe, byId, counted, onFiles } from "../ui/dom.js";
 import { onDrop, placed } from "../ui/drop.js";
+import { noteList } from "../ui/notes.js";
 import { clearProblem } from "../ui/notices.js";
 import { offers } from "../ui/offers.js";
 import { progressBar } from "../ui/progress.js";
@@ -9,7 +10,6 @@ import { showBases } from "./basis.js";
 import { cancelComparison, compareOn, startCompare } from "./compare.js";
 import { drawSet } from "./drawn-set.js";
 import { trainModels } from "./models.js";
-import { noteList } from "./notes.js";
 import { showProbes } from "./probes.js";
 import { showScatter } from "./scatter.js";
 import { fetchSet, readSet, tidySet } from "./sets.js";
@@ -94,9 +94,7 @@ function offerSet(button, read) {
 }
 
 export async function startLab() {
-  const input = byId("folder-files", HTMLInputElement);
-  byId("choose-folder").addEventListener("click", () => input.click());
-  onFiles(input, (files) => loadFolder(files.map(placed)));
+  onFiles("choose-folder", "folder-files", (files) => loadFolder(files.map(placed)));
   onDrop(() => currentView() === "lab", loadFolder);
   framing.addEventListener("change", () => folder && loadFolder(folder));
   offerSet(byId("drawn-set"), drawSet);

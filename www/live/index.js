@@ -28,9 +28,7 @@ async function resume() {
 }
 
 function startPhotoInputs() {
-  const input = byId("photo-files", HTMLInputElement);
-  byId("choose-photos").addEventListener("click", () => input.click());
-  onFiles(input, photos.use);
+  onFiles("choose-photos", "photo-files", photos.use);
   // Hidden files come along when a folder is dropped.
   onDrop(isLiveView, (dropped) =>
     photos.use(dropped.map(({ file }) => file).filter(({ name }) => !name.startsWith("."))),

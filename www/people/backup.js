@@ -87,8 +87,6 @@ async function importPeople(file) {
 }
 
 export function startBackup() {
-  const input = byId("gallery-file", HTMLInputElement);
   byId("export").addEventListener("click", exportPeople);
-  byId("import").addEventListener("click", () => input.click());
-  onFiles(input, ([file]) => file && importPeople(file));
+  onFiles("import", "gallery-file", ([file]) => file && importPeople(file));
 }

@@ -65,11 +65,14 @@ export function setText(node, text) {
 }
 
 /**
- * Hands over the files that the user picks, even the same ones twice.
- * @param {HTMLInputElement} input
+ * Makes a button open a hidden file input, and hands over the files that are picked, even the same ones twice.
+ * @param {string} buttonId
+ * @param {string} inputId
  * @param {(files: File[]) => unknown} use
  */
-export function onFiles(input, use) {
+export function onFiles(buttonId, inputId, use) {
+  const input = byId(inputId, HTMLInputElement);
+  byId(buttonId).addEventListener("click", () => input.click());
   input.addEventListener("change", () => {
     const files = [...(input.files ?? [])];
     input.value = "";

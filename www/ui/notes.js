@@ -1,5 +1,5 @@
 // Lists of files, each folded under a line that counts them.
-import { el } from "../ui/dom.js";
+import { el } from "./dom.js";
 
 /**
  * Every note is listed, however many there are. With none there is nothing to show.
